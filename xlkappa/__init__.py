@@ -1,0 +1,8 @@
+"""Weighted Cohen's kappa for people who work in Excel."""
+
+from xlkappa.core.api import from_counts, weighted_kappa
+from xlkappa.core.errors import InputError
+from xlkappa.core.ledger import Ledger
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Ledger", "from_counts", "weighted_kappa"]

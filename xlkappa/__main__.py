@@ -1,0 +1,3 @@
+from xlkappa.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""What the wording of labels tells: the numbers that they carry, and whether they mean "no rating"."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from xlkappa.core.values import Value, show
+
+_NUMBER_INSIDE = re.compile(r"((?:(?<!\S)[+-])?[0-9]+(?:\.[0-9]+)?)((?:st|nd|rd|th)\b)?", re.IGNORECASE)
+# A digit after the separator makes a range or a decimal ("1-2", "1.5"), and no leading number.
+_LEADING_NUMBER = re.compile(r"([+-]?[0-9]+(?:\.[0-9]+)?) ?[-–—:=.)(] ?[^\W\d]")
+_NO_RATING = re.compile(
+    r"\b(unknown|missing|refused|declined|undetermined|unclassifi\w+|don.?t know|do not know|no answer"
+    r"|no response|no data|no rating|dk|n/?a|prefer not|(can.?t|cannot|could not|unable to) (be )?"
+    r"(say|tell|assess|rate|determine|judge|evaluate|grade|score)\w*"
+    r"|(not|non|un)[ -]?(assess\w+|applicable|available|evalua\w+|rated|ratable|rateable|known|done|stated"
+    r"|answered|recorded|gradable|gradeable|graded|scored|tested|interpretable|readable))\b",
+    re.IGNORECASE,
+)
+
+
+def means_no_rating(label: str) -> bool:
+    return bool(_NO_RATING.search(label))
+
+
+def carried_numbers(labels: Sequence[Value]) -> tuple[list[float], Callable[[float], Value]] | None:
+    """Each label's number, and a way to label an unused number. None unless all have different ones."""
+    found = _differ_in_a_number(labels) or _begin_with_a_number(labels)
+    return found if found and len(set(found[0])) == len(labels) else None
+
+
+def _differ_in_a_number(labels: Sequence[Value]) -> tuple[list[float], Callable[[float], Value]] | None:
+    pieces = [_NUMBER_INSIDE.split(show(label)) for label in labels]
+    if any(len(parts) != 4 for parts in pieces):
+        return None
+    if len({(before.lower(), bool(ordinal), after.lower()) for before, _, ordinal, after in pieces}) > 1:
+        return None
+    before, _, ordinal, after = pieces[0]
+
+    def label_of(number: float) -> Value:
+        ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(int(number % 10))
+        return f"{before}{show(number)}{(ending or 'th') if ordinal else ''}{after}"
+
+    return [float(parts[1]) for parts in pieces], label_of
+
+
+def _begin_with_a_number(labels: Sequence[Value]) -> tuple[list[float], Callable[[float], Value]] | None:
+    numbers = []
+    for label in labels:
+        if not isinstance(label, str):
+            numbers.append(label)  # scales often name their ends only: "1 - none", 2, 3, "4 - severe"
+        elif match := _LEADING_NUMBER.match(label):
+            numbers.append(float(match[1]))
+        else:
+            return None
+    return numbers, float

@@ -1,0 +1,154 @@
+"""Rows of ratings, held as positions in a list of values so that each value is read only once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlkappa.core.errors import InputError, quoted
+from xlkappa.core.values import Floats, Integers
+
+CHUNK = 1 << 15  # rows at a time, so that intermediate arrays stay in the processor's cache
+_WIDEST_GRID = 1024
+
+
+@dataclass
+class Column:
+    """Row `r` holds `values[index[r] - offset]`. `values` may have unused and repeated entries."""
+
+    name: str
+    values: Sequence[Any] | NDArray[Any]
+    index: Integers
+    offset: int = 0
+    row_numbers: Sequence[int] | Integers | None = None  # as the user sees them; 1, 2, 3... if None
+    value_labels: Mapping[float, str] = field(default_factory=dict)  # of SPSS or Stata codes
+    ordered: bool = False  # `values` come from an ordered Categorical
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def positions(self) -> NDArray[np.intp]:
+        """Each row's position in `values`."""
+        return np.subtract(self.index, self.offset, dtype=np.intp)
+
+    def cell(self, row: int) -> Any:
+        return self.values[int(self.index[row]) - self.offset]
+
+    def row_number(self, row: int) -> int:
+        return row + 1 if self.row_numbers is None else int(self.row_numbers[row])
+
+    def first_row(self, position: int) -> int:
+        return int(np.argmax(self.positions() == position))
+
+    def where(self, row: int) -> str:
+        return f"Column {quoted(self.name)}, row {self.row_number(row)}"
+
+
+@dataclass
+class Ratings:
+    first: Column
+    second: Column
+    counts: Column | None = None
+    ids: Column | None = None
+    clusters: Column | None = None
+    is_table: bool = False  # the rows are the cells of a count table, whose labels stand in an order
+    notes: tuple[str, ...] = ()  # what the user should know about how the source was read
+
+    def __post_init__(self) -> None:
+        for other in (self.second, self.counts, self.ids, self.clusters):
+            if other is not None and len(other) != len(self.first):
+                raise InputError(
+                    f"{quoted(self.first.name)} has {len(self.first):,} values and {quoted(other.name)} has "
+                    f"{len(other):,}. Give both one value a case, with an empty one where it is missing."
+                )
+
+
+def to_column(name: str, data: Any) -> Column:
+    """Encode a list, tuple, numpy array or pandas Series."""
+    if isinstance(data, list | tuple):
+        return _from_objects(name, data)
+    if isinstance(data, str | bytes | Mapping | Set) or not isinstance(data, Iterable):
+        raise InputError(f"{quoted(name)} is a {type(data).__name__}. Give a list, an array or a Series.")
+    if not hasattr(data, "__array__"):
+        return _from_objects(name, list(data))
+    dtype: Any = getattr(data, "dtype", None)
+    if not isinstance(dtype, np.dtype) and hasattr(dtype, "na_value"):
+        return _from_pandas_extension(name, data)
+    if np.ndim(data) == 2 and 1 in np.shape(data):
+        data = np.ravel(data)
+    if np.ndim(data) != 1:
+        raise InputError(f"{quoted(name)} has the shape {np.shape(data)}. Give one column of values.")
+    return _from_objects(name, data.tolist()) if hasattr(data, "filled") else _from_array(name, data)
+
+
+def _from_pandas_extension(name: str, data: Any) -> Column:
+    array = getattr(data, "array", data)
+    if hasattr(array, "categories"):
+        values, codes = array.categories.tolist(), array.codes
+        return Column(name, [None, *values], codes, offset=-1, ordered=bool(array.ordered))
+    if array.dtype.kind in "iu":
+        return _from_array(name, array.to_numpy(dtype=float, na_value=np.nan))
+    codes, values = array.factorize()
+    return Column(name, [None, *values], codes, offset=-1)
+
+
+def _from_array(name: str, data: Any) -> Column:
+    array = np.asarray(data)
+    kind = array.dtype.kind
+    if kind == "b":
+        return Column(name, [False, True], array.view(np.uint8))
+    if kind not in "iuf" or not len(array):
+        return _from_objects(name, list(array) if kind in "mM" else array.tolist())
+    if kind == "f":
+        if array.dtype == np.float64 and (column := _on_grid(name, array)):
+            return column
+    elif array.dtype != np.uint64:
+        low, high = int(array.min()), int(array.max())
+        if high - low < _WIDEST_GRID and abs(low) < 1 << 31:
+            return Column(name, np.arange(low, high + 1), array, offset=low)
+    values = np.unique(array)
+    exact = array.dtype == np.float64 and not np.isinf(values).any()
+    return Column(name, values if exact else list(values), np.searchsorted(values, array))
+
+
+def _on_grid(name: str, array: Floats) -> Column | None:
+    """Whole numbers, halves or tenths with NaN among them, encoded without sorting."""
+    low, high = float(np.fmin.reduce(array)), float(np.fmax.reduce(array))
+    for steps in (1, 2, 10):
+        if not (max(-low, high) * steps < 30_000 and (high - low) * steps < _WIDEST_GRID):
+            return None
+        bottom, top = round(low * steps), round(high * steps)
+        index = np.empty(len(array), np.int16)
+        for start in range(0, len(array), CHUNK):
+            chunk = array[start : start + CHUNK]
+            scaled = np.fmin(chunk * steps if steps > 1 else chunk, top + 1.0)  # NaN goes one above the top
+            part = index[start : start + CHUNK]
+            part[:] = scaled
+            if not np.array_equal(part, scaled):
+                break
+        else:
+            return Column(name, np.append(np.arange(bottom, top + 1) / steps, np.nan), index, offset=bottom)
+    return None
+
+
+def _from_objects(name: str, data: Sequence[Any]) -> Column:
+    try:
+        values, index = _encode(data)
+    except TypeError:
+        raise InputError(f"{quoted(name)} holds lists. Give one column of numbers or text.") from None
+    # A dictionary takes True for 1, and a rating must not.
+    if (0 in values or 1 in values) and len(types := set(map(type, data))) > 1 and types & {bool, np.bool_}:
+        values, index = _encode([str(v).upper() if isinstance(v, bool | np.bool_) else v for v in data])
+    return Column(name, list(values), index)
+
+
+def _encode(data: Sequence[Any]) -> tuple[Mapping[Any, int], Integers]:
+    positions: defaultdict[Any, int] = defaultdict(count().__next__)
+    try:
+        return positions, np.frombuffer(bytes(map(positions.__getitem__, data)), np.uint8)
+    except ValueError:  # more than 256 values
+        return positions, np.fromiter(map(positions.__getitem__, data), np.intp, len(data))

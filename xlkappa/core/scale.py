@@ -1,0 +1,154 @@
+"""The scale, and what the analyst may declare about it."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+
+from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.values import NUMBER, Value, first_repeat, key_of, read_list, read_numbers, show
+
+MAX_CATEGORIES = 200
+_RANGE = re.compile(rf"\s*({NUMBER.pattern})\s*\.\.\s*({NUMBER.pattern})\s*")
+
+
+class Origin(StrEnum):
+    """Where a scale came from, in the words that reports use."""
+
+    LIST = "declared categories"
+    RANGE = "numbers in the declared range, at their own distances"
+    CUTS = "bands between the declared cuts"
+    NUMBERS = "the numbers in the data, at their own distances"
+    CATEGORICAL = "the order of the Categorical"
+    CODES = "the codes in the file, named by their value labels"
+    NUMBERED_LABELS = "the numbers in the labels, at their own distances"
+    TABLE = "the order of the count table"
+    UNORDERED = "the labels in the data, in no order"
+
+
+@dataclass(frozen=True)
+class Scale:
+    labels: tuple[str, ...]  # what reports call the categories
+    values: tuple[Value, ...]  # what a rating must be to fall in each; empty for bands
+    scores: tuple[float, ...]
+    origin: Origin
+    cuts: tuple[float, ...] = ()
+    bounds: tuple[float, float] | None = None  # the range that raw scores must lie in
+    missing: tuple[Value, ...] = ()  # declared missing codes
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def ordered(self) -> bool:
+        return self.origin is not Origin.UNORDERED
+
+    @property
+    def equal_steps(self) -> bool:
+        return len({key_of(high - low) for low, high in pairwise(self.scores)}) <= 1
+
+    def __str__(self) -> str:
+        scores = "" if self.equal_steps else f"; scores {listing(map(show, self.scores))}"
+        return f"{listing(self.labels)} ({self.origin}{scores})"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """The scale options, read and checked against each other."""
+
+    categories: tuple[Value, ...] = ()
+    bounds: tuple[float, float] | None = None
+    scores: tuple[float, ...] = ()
+    cuts: tuple[float, ...] = ()
+    labels: tuple[str, ...] = ()
+    missing: tuple[Value, ...] = ()
+    limit: int = MAX_CATEGORIES
+
+
+def declare(
+    categories: object = None,
+    scores: object = None,
+    cuts: object = None,
+    labels: object = None,
+    missing: object = None,
+    limit: int = MAX_CATEGORIES,
+) -> Declaration:
+    if isinstance(categories, set | frozenset):
+        raise InputError(f"A set has no order. Give {option('categories')} as a list, lowest first.")
+    ends = _RANGE.fullmatch(categories) if isinstance(categories, str) else None
+    declared = Declaration(
+        categories=() if ends else read_list("categories", categories),
+        bounds=(float(key_of(float(ends[1]))), float(key_of(float(ends[2])))) if ends else None,
+        scores=read_numbers("scores", scores),
+        cuts=read_numbers("cuts", cuts),
+        labels=tuple(map(show, read_list("labels", labels))),
+        missing=read_list("missing", missing),
+        limit=limit,
+    )
+    _check_categories(declared)
+    _check_cuts(declared)
+    return declared
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"The scale has {size:,} categories, and the limit is {limit}"
+            f"{'' if limit == MAX_CATEGORIES else ' in a workbook'}. Band the scores with {option('cuts')}, "
+            "and check that these columns hold ratings."
+        )
+
+
+def _check_categories(declared: Declaration) -> None:
+    if declared.bounds and declared.bounds[0] >= declared.bounds[1]:
+        low, high = map(show, declared.bounds)
+        raise InputError(f"The range {low}..{high} must rise, as in {option('categories', '0..10')}.")
+    if declared.categories:
+        check_size(len(declared.categories), declared.limit)
+        if (repeat := first_repeat(declared.categories)) is not None:
+            raise InputError(f"{quoted(show(repeat))} stands twice in {option('categories')}. List it once.")
+        missing = set(map(key_of, declared.missing))
+        for category in declared.categories:
+            if key_of(category) in missing:
+                raise InputError(
+                    f"{quoted(show(category))} is in both {option('categories')} and {option('missing')}. "
+                    "Take it out of one."
+                )
+    steps = [high - low for low, high in pairwise(declared.scores)]
+    if steps and min(steps) <= 0 <= max(steps):
+        raise InputError(
+            f"The scores {listing(map(show, declared.scores))} do not run in one direction. "
+            "Give each category a higher score than the one before."
+        )
+
+
+def _check_cuts(declared: Declaration) -> None:
+    cuts, labels = declared.cuts, declared.labels
+    if not cuts:
+        if labels:
+            raise InputError(
+                f"Labels name the bands that {option('cuts')} makes. Give the cuts, "
+                f"or list the ratings in {option('categories')} instead."
+            )
+        return
+    check_size(len(cuts) + 1, declared.limit)
+    shown = listing(map(show, cuts))
+    if any(high <= low for low, high in pairwise(cuts)):
+        raise InputError(f"The cuts {shown} do not ascend. List each band's upper bound once, lowest first.")
+    if declared.categories:
+        raise InputError(
+            f"With cuts, name the bands with {option('labels')}. Then {option('categories')} "
+            "can only be the range of the raw scores, such as 0..20."
+        )
+    if declared.bounds and not (declared.bounds[0] <= cuts[0] and cuts[-1] < declared.bounds[1]):
+        low, high = map(show, declared.bounds)
+        raise InputError(
+            f"The cuts {shown} leave a band outside {low}..{high}. "
+            "Give the upper bound of every band but the last."
+        )
+    if labels and len(labels) != len(cuts) + 1:
+        raise InputError(
+            f"{len(cuts)} cuts make {len(cuts) + 1} bands, but there are {len(labels)} labels. Give one each."
+        )
+    if (repeat := first_repeat(labels)) is not None:
+        raise InputError(f"{quoted(show(repeat))} stands twice in {option('labels')}. Name each band apart.")

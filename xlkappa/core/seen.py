@@ -1,0 +1,125 @@
+"""The values that two raters gave, read once each, and their places on a scale."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.ratings import Column
+from xlkappa.core.scale import Scale
+from xlkappa.core.values import (
+    ERROR_WORDS,
+    MISSING_WORDS,
+    UnreadableValueError,
+    Value,
+    join_list,
+    key_of,
+    read_value,
+    show,
+    significant,
+)
+
+_MISSING_KEYS = frozenset(word.lower() for word in MISSING_WORDS)
+
+
+class Seen:
+    """Both columns' values, end to end. A position holds a number, a word or, if missing, neither."""
+
+    def __init__(
+        self,
+        columns: tuple[Column, Column],
+        used: NDArray[np.bool_],
+        categories: Collection[Value],
+        missing: Collection[Value],
+    ) -> None:
+        self.columns = columns
+        self.words: dict[int, str] = {}
+        self.numbers = np.full(len(used), np.nan)
+        missing_keys = set(map(key_of, missing))
+        declared_keys = set(map(key_of, categories))
+        absent = (_MISSING_KEYS - declared_keys) | missing_keys
+        start, whole = 0, True
+        for column in columns:
+            end = start + len(column.values)
+            if isinstance(column.values, np.ndarray) and column.values.dtype.kind in "if":
+                np.copyto(self.numbers[start:end], column.values, where=used[start:end])
+                whole = whole and column.values.dtype.kind == "i"
+            else:
+                whole = False
+                for position in np.flatnonzero(used[start:end]).tolist():
+                    self._read(start + position, column.values[position], absent, declared_keys)
+            start = end
+        if not whole:
+            self.numbers = significant(self.numbers)
+        for code in missing_keys:
+            if not isinstance(code, str):
+                self.numbers[self.numbers == code] = np.nan
+        self.is_number = self.numbers == self.numbers
+
+    def _read(self, position: int, raw: object, absent: Collection[Value], declared: set[Value]) -> None:
+        try:
+            value = read_value(raw)
+        except UnreadableValueError as problem:
+            raise InputError(f"{self._where(position)}: {problem}.") from None
+        if isinstance(value, float):
+            self.numbers[position] = value
+        elif value is not None and (key := value.lower()) not in absent:
+            if key in ERROR_WORDS and key not in declared:
+                raise InputError(
+                    f"{self._where(position)} holds the error {value}. "
+                    "Mend the formula, or empty the cell if the rating is missing."
+                )
+            self.words[position] = value
+
+    def distinct_numbers(self) -> list[float]:
+        numbers = self.numbers[self.is_number]
+        numbers.sort()
+        return list(dict.fromkeys(numbers.tolist()))
+
+    def distinct_words(self) -> list[str]:
+        """Each in its first spelling."""
+        spellings: dict[str, str] = {}
+        for word in self.words.values():
+            spellings.setdefault(word.lower(), word)
+        return list(spellings.values())
+
+    def where(self, value: Value) -> str:
+        """The first place where a value stands."""
+        if isinstance(value, str):
+            return self._where(next(at for at, word in self.words.items() if word.lower() == value.lower()))
+        return self._where(int(np.argmax(self.numbers == value)))
+
+    def _where(self, position: int) -> str:
+        first, second = self.columns
+        column, at = (
+            (first, position) if position < len(first.values) else (second, position - len(first.values))
+        )
+        return column.where(column.first_row(at))
+
+    def codes(self, scale: Scale) -> NDArray[np.intp]:
+        """Each position's category, from 0. A missing rating gets len(scale)."""
+        codes = np.full(len(self.numbers), len(scale))
+        code_of = {key_of(value): code for code, value in enumerate(scale.values)}
+        numbers = self.numbers[self.is_number]
+        try:
+            for position, word in self.words.items():
+                codes[position] = code_of[word.lower()]
+            if scale.cuts:
+                codes[self.is_number] = np.searchsorted(scale.cuts, numbers)
+            else:
+                codes[self.is_number] = [code_of[number] for number in numbers.tolist()]
+        except KeyError as unknown:
+            key = unknown.args[0]
+            value = next((word for word in self.words.values() if word.lower() == key), key)
+            raise InputError(
+                f"{self.where(value)}: {quoted(show(value))} is not one of the categories "
+                f"{listing(scale.labels)}.\nCorrect the cell, add it to {option('categories')}, "
+                f"or leave it out with {leave_out([value], scale.missing)}."
+            ) from None
+        return codes
+
+
+def leave_out(values: Collection[Value], already: Collection[Value]) -> str:
+    """The option that declares these values missing too."""
+    return option("missing", join_list(show(value) for value in (*already, *values)))

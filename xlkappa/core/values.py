@@ -1,0 +1,135 @@
+"""What one typed value means: a number, a word, or nothing."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlkappa.core.errors import InputError, option, quoted
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Value = float | str
+
+SIGNIFICANT_DIGITS = 12
+MISSING_WORDS = ("NA", "N/A", "#N/A", "NaN", ".")
+ERROR_WORDS = frozenset(
+    ["#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"]
+)
+NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+_DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
+_LIST_ITEM = r'\s*"((?:[^"]|"")*)"\s*(?:{0}|$)|([^{0}]*)(?:{0}|$)'
+
+
+class UnreadableValueError(ValueError):
+    """A value that can be no rating. The caller knows where it stands."""
+
+
+def tidy(text: str) -> str:
+    """Text without outer or doubled spaces, as a spreadsheet's TRIM gives it."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def read_value(raw: object) -> Value | None:
+    """A number (also one stored as text), a tidy word, or None for an empty cell."""
+    if isinstance(raw, str):
+        text = tidy(raw)
+        signed = text.replace("\N{MINUS SIGN}", "-")
+        return float(signed) if NUMBER.fullmatch(signed) else text or None
+    if isinstance(raw, bool | np.bool_):
+        return "TRUE" if raw else "FALSE"
+    if isinstance(raw, float | int | Real | Decimal):
+        # A 32-bit 0.1 means the 0.1 that it prints as.
+        number = float(str(raw)) if isinstance(raw, np.float32 | np.float16) else float(raw)
+        if math.isinf(number):
+            raise UnreadableValueError(f"{number} is not a finite number")
+        return None if math.isnan(number) else number
+    if raw is None or type(raw).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return None
+    if isinstance(raw, datetime.date | datetime.time | datetime.timedelta | np.datetime64):
+        raise UnreadableValueError(
+            f"{raw} is a date or time. Excel turns labels such as 1-2 into dates: "
+            "format the cells as Text and type them again"
+        )
+    raise UnreadableValueError(f"{quoted(repr(raw))} is neither a number nor text")
+
+
+def significant(numbers: Floats) -> Floats:
+    """Numbers rounded to the digits by which they match."""
+    magnitude = np.floor(np.log10(np.maximum(np.abs(numbers), 1e-280)))
+    shift = SIGNIFICANT_DIGITS - 1 - magnitude
+    up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
+    return np.rint(numbers * up / down) / up * down + 0.0
+
+
+def key_of(value: Value) -> Value:
+    """What a value is matched by."""
+    if isinstance(value, str):
+        return value.lower()
+    if abs(value) < 10**SIGNIFICANT_DIGITS and value == int(value):
+        return value + 0.0
+    return float(significant(np.array([value]))[0])
+
+
+def show(value: Value) -> str:
+    return value if isinstance(value, str) else f"{value + 0.0:.{SIGNIFICANT_DIGITS}g}"
+
+
+def identifier(raw: object) -> str:
+    """A case or cluster id as text. Unlike a rating, it keeps leading zeros and every digit."""
+    if isinstance(raw, str):
+        return tidy(raw)
+    if isinstance(raw, float | np.floating):
+        return "" if math.isnan(raw) else str(raw).removesuffix(".0")
+    return "" if raw is None or type(raw).__name__ in ("NAType", "NaTType") else str(raw)
+
+
+def split_list(text: str) -> list[str]:
+    """Items between commas, or between semicolons where there are any. Quotes protect an item."""
+    separator = ";" if ";" in re.sub(r'"[^"]*"', "", text) else ","
+    items = []
+    for protected, bare in re.findall(_LIST_ITEM.format(separator), text):
+        decimal = bare.replace(",", ".") if _DECIMAL_COMMA.fullmatch(bare) else bare
+        items.append(protected.replace('""', '"') or decimal)
+    return [item for item in items if item.strip()]
+
+
+def join_list(items: Iterable[str]) -> str:
+    """The text that split_list reads back as these items."""
+    return ",".join('"' + item.replace('"', '""') + '"' if set(item) & set(',;"') else item for item in items)
+
+
+def read_list(name: str, given: object) -> tuple[Value, ...]:
+    """A list option, from a list, one value or text such as "low,high". Empty items are skipped."""
+    if given is None:
+        return ()
+    items = split_list(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+    try:
+        return tuple(value for item in items if (value := read_value(item)) is not None)
+    except UnreadableValueError as problem:
+        raise InputError(f"In {option(name)}, {problem}.") from None
+
+
+def read_numbers(name: str, given: object) -> tuple[float, ...]:
+    numbers = []
+    for value in read_list(name, given):
+        if isinstance(value, str):
+            raise InputError(f"{quoted(value)} is not a number. Give {option(name)} as numbers, like 2,4,8.")
+        numbers.append(float(key_of(value)))
+    return tuple(numbers)
+
+
+def first_repeat(values: Sequence[Value]) -> Value | None:
+    seen: set[Value] = set()
+    for value in values:
+        if key_of(value) in seen:
+            return value
+        seen.add(key_of(value))
+    return None

@@ -1,0 +1,114 @@
+"""Disagreement weights: named, a power of the distance, or a matrix."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.scale import Scale
+from xlkappa.core.values import Floats, UnreadableValueError, read_value, show
+
+NAMED_POWERS = {"quadratic": 2.0, "linear": 1.0, "unweighted": 0.0}
+_NAMES = {power: name for name, power in NAMED_POWERS.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    matrix: Floats  # disagreement weights; rows belong to the first rater
+    power: float | None  # None for a custom matrix
+    from_agreement: bool = False  # the matrix was given as agreement weights, and converted
+
+    @property
+    def name(self) -> str:
+        """quadratic, linear, unweighted, custom, or such as "power 1.5"."""
+        return "custom" if self.power is None else _NAMES.get(self.power, f"power {show(self.power)}")
+
+    @property
+    def symmetric(self) -> bool:
+        return bool(np.array_equal(self.matrix, self.matrix.T))
+
+    def __str__(self) -> str:
+        return self.name if self.power == 0 else f"{self.name} weights"
+
+
+def read_weights(given: Any) -> float | Floats:
+    """A power or a square matrix, from a name, a number, rows, or text such as "0,1;1,0"."""
+    if given is None:
+        return NAMED_POWERS["quadratic"]
+    if isinstance(given, str):
+        if (name := given.strip().lower()) in NAMED_POWERS:
+            return NAMED_POWERS[name]
+        if ";" in given:
+            return _read_matrix([row.replace(",", " ").split() for row in given.split(";") if row.strip()])
+    elif isinstance(given, Iterable) and getattr(given, "ndim", 2):
+        return _read_matrix(np.asarray(given).tolist() if hasattr(given, "__array__") else list(given))
+    power = _number(given)
+    if not power >= 0:
+        raise InputError(
+            f"The weights {quoted(str(given))} are not known. Give {option('weights')} as quadratic, linear, "
+            "unweighted, a power of 0 or more, or a square matrix."
+        )
+    return power
+
+
+def _number(raw: object) -> float:
+    try:
+        value = read_value(raw)
+    except UnreadableValueError:
+        return math.nan
+    return value if isinstance(value, float) else math.nan
+
+
+def _read_matrix(rows: list[Any]) -> Floats:
+    for at, row in enumerate(rows or [None], 1):
+        length = len(row) if isinstance(row, list | tuple | np.ndarray) else 0
+        if length != len(rows) or not length:
+            raise InputError(
+                f"The weight matrix has {len(rows)} rows, and row {at} has {length} entries. "
+                "It must be square, with a row and a column for each category and no labels."
+            )
+    matrix = np.array([[_number(entry) for entry in row] for row in rows])
+    if len(bad := np.argwhere(~(matrix >= 0))):
+        row, column = bad[0]
+        entry = rows[row][column]
+        raise InputError(
+            f"The weight matrix has {'an empty cell' if entry is None else quoted(str(entry))} in row "
+            f"{row + 1}, column {column + 1}. Every weight must be a number, and not negative."
+        )
+    diagonal = np.diagonal(matrix)
+    if diagonal.any() and not ((diagonal == 1).all() and matrix.max() == 1):
+        raise InputError(
+            f"The weight matrix has the diagonal {listing(map(show, diagonal.tolist()))}. Give disagreement "
+            "weights (0 on the diagonal), or agreement weights (1 on the diagonal, and nothing larger)."
+        )
+    return matrix
+
+
+def make_weights(given: float | Floats, scale: Scale) -> Weights:
+    if not isinstance(given, np.ndarray):
+        return Weights(_power_matrix(scale.scores, given), given)
+    if len(given) != len(scale):
+        raise InputError(
+            f"The weight matrix is {len(given)} by {len(given)}, but the scale has {len(scale)} categories: "
+            f"{listing(scale.labels)}. List the matrix's categories in {option('categories')}."
+        )
+    from_agreement = bool(given[0, 0])
+    weights = Weights(1 - given if from_agreement else given, None, from_agreement)
+    if not scale.ordered and not weights.symmetric:
+        raise InputError(
+            f"An asymmetric weight matrix needs the order of {listing(scale.labels)}. "
+            f"List them in {option('categories')}, in the order of the matrix's rows."
+        )
+    return weights
+
+
+def _power_matrix(scores: tuple[float, ...], power: float) -> Floats:
+    if power == 0 or len(scores) < 2:
+        return 1 - np.eye(len(scores))
+    points = np.array(scores)
+    distance = np.abs(points[:, None] - points)
+    distance /= abs(scores[-1] - scores[0])
+    return distance**power

@@ -1,0 +1,91 @@
+"""What the analyst declared: one type, filled from options, a TOML file or a workbook."""
+
+import tomllib
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from xlkappa.core.counting import analyse
+from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.intervals import check_level
+from xlkappa.core.ledger import Ledger
+from xlkappa.core.ratings import Ratings
+from xlkappa.core.scale import MAX_CATEGORIES, Declaration, declare
+
+FORMAT_VERSION = 1
+INTERVAL_METHODS = ("adjusted", "asymptotic")
+
+
+@dataclass(frozen=True)
+class Study:
+    """Each field is a command-line option and a key of a study file."""
+
+    raters: tuple[str, str] | None = None
+    weights: Any = "quadratic"
+    categories: Any = None
+    scores: Any = None
+    cuts: Any = None
+    labels: Any = None
+    missing: Any = None
+    id: str | None = None
+    cluster: str | None = None
+    count: str | None = None
+    table: bool = False
+    long: tuple[str, str, str] | None = None
+    sheet: str | None = None
+    level: float = 0.95
+    interval: str = "adjusted"
+    bootstrap: int = 0
+    seed: int = 0
+    rationale: str = ""
+
+    def __post_init__(self) -> None:
+        check_level(self.level)
+        if self.interval not in INTERVAL_METHODS:
+            raise InputError(
+                f"The interval {quoted(self.interval)} is not known. "
+                f"Give {option('interval')} as {' or '.join(INTERVAL_METHODS)}."
+            )
+
+    def declaration(self, limit: int = MAX_CATEGORIES) -> Declaration:
+        return declare(self.categories, self.scores, self.cuts, self.labels, self.missing, limit)
+
+    def analyse(self, ratings: Ratings, *, limit: int = MAX_CATEGORIES, keep_rows: bool = False) -> Ledger:
+        return analyse(ratings, self.declaration(limit), self.weights, keep_rows=keep_rows)
+
+
+def read_study(path: Path) -> Study:
+    """A study file. Keys are the options' names."""
+    try:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as problem:
+        raise InputError(
+            f"{path.name} is not a study file: {problem}. Save it as UTF-8 text, with lines "
+            'such as weights = "linear" and cuts = [8, 10].'
+        ) from None
+    given = {key.lower(): value for key, value in given.items()}
+    if (version := given.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise InputError(f"{path.name} has format {version}, which needs a newer xlkappa. Upgrade it.")
+    known = [field.name for field in fields(Study)]
+    for key in given.keys() - known:
+        raise InputError(f"{path.name}: {quoted(key)} is no study option. They are {listing(known)}.")
+    return replace(Study(), **{key: _checked(path, key, value) for key, value in given.items()})
+
+
+def _checked(path: Path, key: str, value: Any) -> Any:
+    def expect(holds: bool, form: str) -> None:
+        if not holds:
+            raise InputError(f"{path.name}: {key} = {value!r} is not understood. Give {form}.")
+
+    if key in ("raters", "long"):
+        size = 2 if key == "raters" else 3
+        expect(isinstance(value, list) and len(value) == size, f"a list of {size} names in quotes")
+        return tuple(",".join(map(str, name)) if isinstance(name, list) else str(name) for name in value)
+    if key in ("id", "cluster", "count", "sheet", "interval", "rationale"):
+        expect(type(value) in (str, int), "text in quotes")
+        return str(value).lower() if key == "interval" else str(value)
+    if key in ("bootstrap", "seed"):
+        expect(type(value) is int and value >= 0, "a whole number")
+    expect(key != "table" or isinstance(value, bool), "true or false")
+    expect(not isinstance(value, dict), "a list, a number or text")
+    return value
