@@ -3,6 +3,7 @@
 from xlkappa.core.api import from_counts, weighted_kappa
 from xlkappa.core.errors import InputError
 from xlkappa.core.ledger import Ledger
+from xlkappa.core.resampling import bootstrap
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Ledger", "from_counts", "weighted_kappa"]
+__all__ = ["InputError", "Ledger", "bootstrap", "from_counts", "weighted_kappa"]

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from xlkappa.core.counting import analyse
-from xlkappa.core.errors import InputError, listing, option, quoted
-from xlkappa.core.intervals import check_level
+from xlkappa.core.errors import InputError, listing, quoted
+from xlkappa.core.intervals import check_level, check_method
 from xlkappa.core.ledger import Ledger
 from xlkappa.core.ratings import Ratings
 from xlkappa.core.scale import MAX_CATEGORIES, Declaration, declare
 
 FORMAT_VERSION = 1
-INTERVAL_METHODS = ("adjusted", "asymptotic")
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,7 @@ class Study:
 
     def __post_init__(self) -> None:
         check_level(self.level)
-        if self.interval not in INTERVAL_METHODS:
-            raise InputError(
-                f"The interval {quoted(self.interval)} is not known. "
-                f"Give {option('interval')} as {' or '.join(INTERVAL_METHODS)}."
-            )
+        check_method(self.interval)
 
     def declaration(self, limit: int = MAX_CATEGORIES) -> Declaration:
         return declare(self.categories, self.scores, self.cuts, self.labels, self.missing, limit)

@@ -70,7 +70,7 @@ def from_counts(
         and len(declared.categories) != len(counts)
     ):
         raise totals_error(len(counts))
-    edges = getattr(table, "axes", ())
+    edges: list[Any] = getattr(table, "axes", [])
     labelled = [list(edge) for edge in edges if type(edge).__name__ != "RangeIndex" or edge.name is not None]
     if not labelled:
         return analyse_table(counts, declared, weights)

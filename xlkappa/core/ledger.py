@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ class Ledger:
 
     scale: Scale
     weights: Weights
-    counts: NDArray[np.int64]  # rows belong to the first rater
+    counts: NDArray[Any]  # rows belong to the first rater; whole, but for the adjusted interval's own table
     raters: tuple[str, str] = ("Rater 1", "Rater 2")
     left_out: LeftOut = LeftOut()  # noqa: RUF009
     rows: Rows | None = None
@@ -71,7 +71,7 @@ class Ledger:
     @cached_property
     def n(self) -> int:
         """Pairs used."""
-        return int(self.counts.sum())
+        return self.counts.sum().item()
 
     @property
     def n_left_out(self) -> int:
@@ -170,7 +170,10 @@ class Ledger:
         return math.erfc(abs(self.z) / math.sqrt(2))
 
     def interval(self, level: float = 0.95, method: str = "adjusted") -> Interval:
-        """A confidence interval: "adjusted", or the "asymptotic" one that SPSS, SAS and R print."""
+        """A confidence interval: "adjusted", or the "asymptotic" one that SPSS, SAS and R print.
+
+        With clusters, the adjusted interval allows for them; the asymptotic one never does.
+        """
         return confidence_interval(self, level, method)
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """Rows of ratings, held as positions in a list of values so that each value is read only once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -71,7 +71,7 @@ def to_column(name: str, data: Any) -> Column:
     """Encode a list, tuple, numpy array or pandas Series."""
     if isinstance(data, list | tuple):
         return _from_objects(name, data)
-    if isinstance(data, str | bytes | Mapping | Set) or not isinstance(data, Iterable):
+    if isinstance(data, str | bytes | Mapping | Set) or not hasattr(data, "__iter__"):
         raise InputError(f"{quoted(name)} is a {type(data).__name__}. Give a list, an array or a Series.")
     if not hasattr(data, "__array__"):
         return _from_objects(name, list(data))

@@ -25,6 +25,10 @@ class Origin(StrEnum):
     TABLE = "the order of the count table"
     UNORDERED = "the labels in the data, in no order"
 
+    @property
+    def infers_distances(self) -> bool:
+        return self in (Origin.RANGE, Origin.NUMBERS, Origin.CODES, Origin.NUMBERED_LABELS)
+
 
 @dataclass(frozen=True)
 class Scale:

@@ -43,7 +43,7 @@ def read_weights(given: Any) -> float | Floats:
             return NAMED_POWERS[name]
         if ";" in given:
             return _read_matrix([row.replace(",", " ").split() for row in given.split(";") if row.strip()])
-    elif isinstance(given, Iterable) and getattr(given, "ndim", 2):
+    elif isinstance(given, Iterable) and getattr(given, "shape", None) != ():
         return _read_matrix(np.asarray(given).tolist() if hasattr(given, "__array__") else list(given))
     power = _number(given)
     if not power >= 0:

@@ -1,0 +1,1 @@
+"""Views of a ledger: terminal text, JSON, APA sentences, pictures and scripts."""

@@ -1,0 +1,45 @@
+"""A ledger with the choices that a write-up adds: level, headline interval, bootstrap and rationale."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from xlkappa.core.diagnostics import Diagnostics
+from xlkappa.core.intervals import Interval
+from xlkappa.core.ledger import Ledger
+from xlkappa.core.resampling import Bootstrap, bootstrap
+from xlkappa.study import Study
+
+
+@dataclass(frozen=True)
+class Analysis:
+    ledger: Ledger
+    study: Study = field(default_factory=Study)
+
+    @cached_property
+    def diagnostics(self) -> Diagnostics:
+        return Diagnostics(self.ledger)
+
+    @property
+    def interval_method(self) -> str:
+        """Clusters overrule a wish for the asymptotic interval, which ignores them."""
+        return self.study.interval if self.ledger.clusters is None else "adjusted"
+
+    @cached_property
+    def interval(self) -> Interval:
+        """The headline interval."""
+        return self.ledger.interval(self.study.level, self.interval_method)
+
+    @cached_property
+    def adjusted(self) -> Interval:
+        return self.ledger.interval(self.study.level, "adjusted")
+
+    @cached_property
+    def asymptotic(self) -> Interval:
+        return self.ledger.interval(self.study.level, "asymptotic")
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap | None:
+        study = self.study
+        if not study.bootstrap:
+            return None
+        return bootstrap(self.ledger, resamples=study.bootstrap, seed=study.seed, level=study.level)
