@@ -32,6 +32,7 @@ class Study:
     table: bool = False
     long: tuple[str, str, str] | None = None
     sheet: str | None = None
+    encoding: str | None = None
     level: float = 0.95
     interval: str = "adjusted"
     bootstrap: int = 0
@@ -76,7 +77,7 @@ def _checked(path: Path, key: str, value: Any) -> Any:
         size = 2 if key == "raters" else 3
         expect(isinstance(value, list) and len(value) == size, f"a list of {size} names in quotes")
         return tuple(",".join(map(str, name)) if isinstance(name, list) else str(name) for name in value)
-    if key in ("id", "cluster", "count", "sheet", "interval", "rationale"):
+    if key in ("id", "cluster", "count", "sheet", "encoding", "interval", "rationale"):
         expect(type(value) in (str, int), "text in quotes")
         return str(value).lower() if key == "interval" else str(value)
     if key in ("bootstrap", "seed"):

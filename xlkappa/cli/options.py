@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from xlkappa.core.errors import printable
 from xlkappa.core.values import join_list, split_list
 from xlkappa.study import Study, read_study
 
@@ -22,6 +23,7 @@ _OPTIONS: dict[str, tuple[Any, str | None, str, str]] = {
     "table": (bool, None, _DATA, "The file is a table of counts; its rows are the first rater."),
     "long": (tuple[str, str, str], "ITEM RATER RATING", _DATA, "The file has one row a rating."),
     "sheet": (str, "NAME", _DATA, "The sheet that holds the ratings."),
+    "encoding": (str, "NAME", _DATA, "For text that is not Unicode or Western European: cp1251."),
     "categories": (str, "LIST", _SCALE, "Lowest first, as low,medium,high; or a range, as 0..10."),
     "scores": (str, "LIST", _SCALE, "The categories' positions, for unequal steps: 0,1,4."),
     "cuts": (str, "LIST", _SCALE, "Band the scores at these inclusive upper bounds: 8,10,12,14."),
@@ -42,6 +44,7 @@ _OPTIONS: dict[str, tuple[Any, str | None, str, str]] = {
 }
 _MATRIX_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
+DATA_FILE_HELP = "The ratings: CSV, TSV, .xlsx, .xls, .ods, .sav or .dta; or - for standard input."
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 
 
@@ -83,4 +86,4 @@ def _study_from(options: dict[str, Any]) -> Study:
 
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
-        print(f"Note: {note}", file=sys.stderr)
+        print(f"Note: {printable(note)}", file=sys.stderr)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from xlkappa.core.errors import InputError, listing, option, quoted
-from xlkappa.core.labels import carried_numbers, means_no_rating
+from xlkappa.core.labels import carried_numbers, looks_like_a_date, means_no_rating
 from xlkappa.core.ratings import Column, Ratings
 from xlkappa.core.scale import Declaration, Origin, Scale, check_size, declare
 from xlkappa.core.seen import Seen, leave_out
 from xlkappa.core.strays import find_strays
-from xlkappa.core.values import Value, join_list, key_of, read_list, read_value, show, tidy
+from xlkappa.core.values import DATE_CURE, Value, join_list, key_of, read_list, read_value, show, tidy
 
 _LONGEST_UNIT_RANGE = 100  # a declared range up to this lists every whole number
 
@@ -193,6 +193,11 @@ def _stray_error(
 def _from_words(seen: Seen, declared: Declaration, is_table: bool, needs_order: bool) -> Scale:
     numbers, words = seen.distinct_numbers(), seen.distinct_words()
     found: list[Value] = [*numbers, *words]
+    for word in filter(looks_like_a_date, words):
+        raise InputError(
+            f"{seen.where(word)}: {quoted(word)} looks like a date. {DATE_CURE}, "
+            f"or list it in {option('categories')}."
+        )
     if len(found) <= declared.limit and (carried := carried_numbers(found)):
         _refuse_no_rating({word: word for word in words}, seen, declared)
         return _numbered(dict(zip(carried[0], found)), carried[1], seen, declared)

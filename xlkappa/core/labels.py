@@ -16,6 +16,16 @@ _NO_RATING = re.compile(
     r"|answered|recorded|gradable|gradeable|graded|scored|tested|interpretable|readable))\b",
     re.IGNORECASE,
 )
+_MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
+_DATE = re.compile(
+    rf"[0-9]{{1,2}}[-./ ] ?{_MONTH}([-./ ][0-9]+)?|{_MONTH}[-./ ][0-9]+"
+    r"|[0-9]{1,2}([-./])[0-9]{1,2}\4[0-9]{4}|[0-9]{4}-[0-9]{2}-[0-9]{2}( [0-9:]+)?|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}",
+    re.IGNORECASE,
+)
+
+
+def looks_like_a_date(label: str) -> bool:
+    return bool(_DATE.fullmatch(label))
 
 
 def means_no_rating(label: str) -> bool:

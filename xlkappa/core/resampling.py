@@ -125,7 +125,7 @@ def _bca_tails(
         return None
     normal = NormalDist()
     bias = normal.inv_cdf(below / len(kappas))
-    acceleration = frequencies @ deviations**3 / (6 * spread**1.5)
+    acceleration = float(frequencies @ deviations**3 / (6 * spread**1.5))
     shifts = [bias + normal.inv_cdf(tail) for tail in tails]
     if any(acceleration * shift >= 1 for shift in shifts):
         return None

@@ -10,7 +10,7 @@ from xlkappa.core.ratings import Column
 from xlkappa.core.scale import Scale
 from xlkappa.core.values import (
     ERROR_WORDS,
-    MISSING_WORDS,
+    MISSING_KEYS,
     UnreadableValueError,
     Value,
     join_list,
@@ -19,8 +19,6 @@ from xlkappa.core.values import (
     show,
     significant,
 )
-
-_MISSING_KEYS = frozenset(word.lower() for word in MISSING_WORDS)
 
 
 class Seen:
@@ -38,7 +36,7 @@ class Seen:
         self.numbers = np.full(len(used), np.nan)
         missing_keys = set(map(key_of, missing))
         declared_keys = set(map(key_of, categories))
-        absent = (_MISSING_KEYS - declared_keys) | missing_keys
+        absent = (MISSING_KEYS - declared_keys) | missing_keys
         start, whole = 0, True
         for column in columns:
             end = start + len(column.values)

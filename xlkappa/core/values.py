@@ -20,11 +20,13 @@ Value = float | str
 
 SIGNIFICANT_DIGITS = 12
 MISSING_WORDS = ("NA", "N/A", "#N/A", "NaN", ".")
+MISSING_KEYS = frozenset(word.lower() for word in MISSING_WORDS)
 ERROR_WORDS = frozenset(
     ["#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"]
 )
+DATE_CURE = "Excel turns labels such as 1-2 into dates: format the cells as Text and type them again"
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
-_DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
+DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
 _LIST_ITEM = r'\s*"((?:[^"]|"")*)"\s*(?:{0}|$)|([^{0}]*)(?:{0}|$)'
 
 
@@ -54,10 +56,7 @@ def read_value(raw: object) -> Value | None:
     if raw is None or type(raw).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return None
     if isinstance(raw, datetime.date | datetime.time | datetime.timedelta | np.datetime64):
-        raise UnreadableValueError(
-            f"{raw} is a date or time. Excel turns labels such as 1-2 into dates: "
-            "format the cells as Text and type them again"
-        )
+        raise UnreadableValueError(f"{raw} is a date or time. {DATE_CURE}")
     raise UnreadableValueError(f"{quoted(repr(raw))} is neither a number nor text")
 
 
@@ -96,7 +95,7 @@ def split_list(text: str) -> list[str]:
     separator = ";" if ";" in re.sub(r'"[^"]*"', "", text) else ","
     items = []
     for protected, bare in re.findall(_LIST_ITEM.format(separator), text):
-        decimal = bare.replace(",", ".") if _DECIMAL_COMMA.fullmatch(bare) else bare
+        decimal = bare.replace(",", ".") if DECIMAL_COMMA.fullmatch(bare) else bare
         items.append(protected.replace('""', '"') or decimal)
     return [item for item in items if item.strip()]
 

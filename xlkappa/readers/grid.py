@@ -1,0 +1,67 @@
+"""What every format is read into: rows of cells, where an empty cell is ""."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from xlkappa.core.errors import InputError
+
+Row = Sequence[Any]
+HEAD_ROWS = 1000
+
+
+def column_letter(index: int) -> str:
+    """A for 0."""
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def column_index(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1
+
+
+def is_blank(cell: Any) -> bool:
+    return isinstance(cell, str) and not cell.strip()
+
+
+def filled(row: Row) -> list[int]:
+    return [at for at, cell in enumerate(row) if not is_blank(cell)]
+
+
+def cell_at(row: Row, column: int) -> Any:
+    return row[column] if column < len(row) else ""
+
+
+@dataclass
+class Grid:
+    name: str  # of the sheet, or else of the file
+    rows: Callable[[], Iterator[Row]]  # from the first row each time
+    is_text: bool = False  # a row longer than the header then means that a separator slipped into a cell
+    has_header: bool = False  # known to, as in SPSS and Stata files, whose rows are numbered without it
+    value_labels: dict[int, dict[float, str]] = field(default_factory=dict)  # by column
+    uncalculated: dict[int, int] = field(
+        default_factory=dict
+    )  # column: first row of a formula with no result
+    summaries: set[tuple[int, int]] = field(
+        default_factory=set
+    )  # row and column of SUM, AVERAGE and the like
+    weight_column: int | None = None
+
+    @cached_property
+    def head(self) -> list[tuple[int, Row]]:
+        """The first rows that are not empty, with their positions. The layout is judged on these."""
+        occupied = ((at, row) for at, row in enumerate(self.rows()) if not all(map(is_blank, row)))
+        return list(islice(occupied, HEAD_ROWS))
+
+    def refuse_uncalculated(self, columns: Iterable[int]) -> None:
+        for column in columns:
+            if column in self.uncalculated:
+                raise uncalculated_error(f"Cell {column_letter(column)}{self.uncalculated[column] + 1}")
+
+
+def uncalculated_error(where: str) -> InputError:
+    return InputError(
+        f"{where} holds a formula with no stored result, as files written by a program do. "
+        "Open the file in Excel or LibreOffice, recalculate it and save it."
+    )

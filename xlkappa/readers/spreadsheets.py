@@ -1,0 +1,84 @@
+""".xlsx, .xls and .ods files, through calamine."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from python_calamine import CalamineError, CellError, SheetTypeEnum, SheetVisibleEnum, load_workbook
+
+from xlkappa.core.errors import InputError, quoted
+from xlkappa.readers import xlsx_xml
+from xlkappa.readers.grid import Grid, uncalculated_error
+from xlkappa.readers.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, ZIP_ERRORS, damaged, open_zip
+
+_ODS_FORMULA_WITHOUT_RESULT = re.compile(rb"<table:table-cell (?![^>]*value-type)[^>]*table:formula=[^>]*/>")
+
+
+class Spreadsheet:
+    def __init__(self, data: bytes, name: str, limit: int = MAX_UNPACKED_BYTES) -> None:
+        self.name = name
+        self._archive: zipfile.ZipFile | None = open_zip(data, name, limit) if data[:2] == b"PK" else None
+        with self._reading():
+            if self._archive is not None:
+                self._check_archive(self._archive)
+            self._book = load_workbook(io.BytesIO(data), load_merged_cells=False)
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.sheet_names = [sheet.name for sheet in sheets]
+        self.visible_names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (CalamineError, ParseError, OSError, StopIteration, *ZIP_ERRORS):
+            raise damaged(self.name) from None
+
+    def _check_archive(self, archive: zipfile.ZipFile) -> None:
+        # calamine would unpack a member past its stated size. Sheets are checked as they are read.
+        for member in archive.namelist():
+            if "worksheets/" in member and member.endswith(".xml"):
+                continue
+            if _ODS_FORMULA_WITHOUT_RESULT.search(archive.read(member)):
+                raise uncalculated_error(self.name)
+
+    @cached_property
+    def _members(self) -> dict[str, str]:
+        is_xlsx = self._archive is not None and "xl/workbook.xml" in self._archive.namelist()
+        return xlsx_xml.sheet_members(self._archive) if self._archive is not None and is_xlsx else {}
+
+    def grid(self, sheet: str) -> Grid:
+        """A sheet from A1. An error cell becomes its text, such as #DIV/0!."""
+        rows: list[list[Any]] = []
+        grid = Grid(sheet, lambda: iter(rows))
+        may_hold_errors = True
+        with self._reading():
+            if self._archive is not None and self._members:
+                xml = self._archive.read(self._members[sheet])
+                self._check_extent(sheet, xlsx_xml.extent(xml))
+                never_calculated = b'fullCalcOnLoad="1"' in self._archive.read("xl/workbook.xml")
+                xlsx_xml.mark_formulas(grid, xml, never_calculated)
+                may_hold_errors = b'"e"' in xml or b"'e'" in xml
+            cells = self._book.get_sheet_by_name(sheet)
+            self._check_extent(sheet, (cells.total_height + 1) * (cells.total_width + 1))
+            rows += cells.to_python(skip_empty_area=False, preserve_errors=True)
+        if may_hold_errors:
+            for row in rows:
+                if CellError in map(type, row):
+                    row[:] = [_error_text(cell) if isinstance(cell, CellError) else cell for cell in row]
+        return grid
+
+    def _check_extent(self, sheet: str, cells: int) -> None:
+        if cells > MAX_SHEET_CELLS:
+            raise InputError(
+                f"Sheet {quoted(sheet)} of {self.name} spans more than the limit of {MAX_SHEET_CELLS:,} cells. "
+                "Copy the raters' columns to a new workbook."
+            )
+
+
+def _error_text(error: CellError) -> str:
+    return error.value if error.value.startswith("#") else "#ERROR!"

@@ -1,0 +1,71 @@
+"""CSV, TSV and the like."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from xlkappa.core.errors import InputError, option
+from xlkappa.readers.grid import Grid, Row
+from xlkappa.readers.limits import MAX_ROWS, TOO_BIG
+
+_SEPARATORS = "\t;|,"  # the comma comes last, because it is also a decimal mark
+_SAMPLE = 1 << 16
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """UTF-8, UTF-16 or Western Windows text, unless another encoding is named."""
+    from charset_normalizer import from_bytes
+
+    candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(data, cp_isolation=candidates, threshold=100).best()
+    if text is None or "\0" in str(text)[:100]:
+        raise InputError(
+            f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Western Windows encoding'}, nor another "
+            f"format that can be read. Save it as .xlsx or CSV UTF-8, or name its encoding, as in "
+            f"{option('encoding', 'cp1251')}."
+        )
+    return str(text)
+
+
+def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
+    text = decode(data, name, encoding)
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
+        raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. {TOO_BIG}")
+    separator = _separator(text[:_SAMPLE])
+    if '" ' in text:
+        text = re.sub(rf'" +(?=[{separator.strip(" ")}\r\n]|\Z)', '"', text)
+    encoded = text.encode()  # a quarter of the memory that StringIO takes
+
+    def rows() -> Iterator[Row]:
+        lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+    return Grid(name, rows, is_text=True)
+
+
+def _separator(sample: str) -> str:
+    """The one that splits the most lines into the same number of cells."""
+
+    def even_lines(separator: str) -> int:
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+        return max(Counter(len(row) for row in islice(rows, 200) if len(row) > 1).values(), default=0)
+
+    best = max(_SEPARATORS, key=even_lines)
+    return best if even_lines(best) else " "
+
+
+def quoting_error(grid: Grid) -> InputError:
+    """The refusal for a file on which the csv module gave up, with the row found again."""
+    good_rows = 0
+    try:
+        for _ in grid.rows():
+            good_rows += 1
+    except csv.Error:
+        pass
+    return InputError(
+        f"{grid.name}, row {good_rows + 1}: a quotation mark opens a cell and does not close it, so the rows "
+        "cannot be told apart. Remove the mark, or save the file as .xlsx."
+    )

@@ -1,0 +1,58 @@
+"""What calamine does not tell about an .xlsx sheet: its true extent, and which cells are formulas."""
+
+import posixpath
+import re
+import zipfile
+from xml.etree import ElementTree
+
+from xlkappa.readers.grid import Grid, column_index
+
+_FORMULA_CELL = re.compile(
+    rb"<(?:\w+:)?c ([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>([^<]*)</[^>]*>)(?:<(?:\w+:)?v>([^<]*))?"
+)
+_ADDRESS = re.compile(rb'\br="([A-Z]+)([0-9]+)"')
+_WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
+_SUMMARY = re.compile(
+    rb"\b(?:SUM|AVERAGE|MEDIAN|MODE|MIN|MAX|COUNT|STDEV|VAR|SUBTOTAL)[A-Z.]*\((?:[0-9]+,)?"
+    rb"(?:\$?([A-Z]+)\$?[0-9]+:\$?\1\$?[0-9]+|\w*\[[^\[@])"
+)
+
+
+def sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Each sheet's name, and the member of the zip that holds it."""
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/") for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    return {
+        sheet.get("name", ""): targets[next(link for key, link in sheet.items() if key.endswith("}id"))]
+        for sheet in sheets
+    }
+
+
+def extent(xml: bytes) -> int:
+    """At least the number of cells that calamine would hold, if any lies beyond column Z."""
+    columns = max((column_index(name.decode()) + 1 for name in set(_WIDE_CELL.findall(xml))), default=0)
+    last = _ADDRESS.search(xml, max(0, xml.rfind(b"c r=", 0, max(xml.rfind(b"v>"), xml.rfind(b"is>")))))
+    return columns * int(last[2]) if last else 0
+
+
+def mark_formulas(grid: Grid, xml: bytes, never_calculated: bool) -> None:
+    """Find the formulas that have no result, and those that sum up their own column."""
+    if not any(tag in xml for tag in (b"<f>", b"<f ", b":f>", b":f ")):
+        return
+    only_zeros: dict[int, int] = {}
+    calculated = set()
+    for attributes, formula, value in _FORMULA_CELL.findall(xml):
+        if not (address := _ADDRESS.search(attributes)):
+            continue
+        row, column = int(address[2]) - 1, column_index(address[1].decode())
+        if (summary := _SUMMARY.search(formula)) and summary[1] in (None, address[1]):
+            grid.summaries.add((row, column))
+        elif not value and b't="str"' not in attributes:
+            grid.uncalculated.setdefault(column, row)
+        elif value == b"0":
+            only_zeros.setdefault(column, row)
+        else:
+            calculated.add(column)
+    if never_calculated:  # some programs store 0 in place of every result
+        grid.uncalculated |= {column: row for column, row in only_zeros.items() if column not in calculated}
