@@ -1,0 +1,1 @@
+"""Checking SPSS output: files -> tables -> printed figures -> comparison with a ledger."""

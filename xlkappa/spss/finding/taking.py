@@ -1,0 +1,44 @@
+"""A table whose figures are taken one by one, so that whatever remains can be listed as unchecked."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from xlkappa.spss.figures import Figure, Quantity, Unchecked
+from xlkappa.spss.table import Printed, Table
+
+Place = tuple[int, int]
+
+
+class Source:
+    def __init__(self, table: Table, position: int) -> None:
+        self.table, self.position = table, position
+        self.title = table.title or "Untitled table"
+        self.taken: set[Place] = set()
+        self.reason = "xlkappa does not compute these."
+
+    def take(
+        self, place: Place, name: str, quantity: Quantity, readings: tuple[str, ...] = (), share: bool = False
+    ) -> list[Figure]:
+        """The figure at this place, if there is one. `share`: a percentage stored as a share of 1."""
+        printed: Printed | None = self.table.cells.get(place)
+        if printed is None:
+            return []
+        self.taken.add(place)
+        if share and not printed.percent:
+            printed = printed.as_percent()
+        return [
+            Figure(self.title, name, quantity, printed._replace(tail=quantity.statistic == "p"), readings)
+        ]
+
+    def holds_shares(self, places: list[Place]) -> bool:
+        """Whether these percentages, which include a whole, are stored as shares of 1."""
+        return all(self.table.cells[place].value <= 1 + 1e-9 for place in places if place in self.table.cells)
+
+    def remainder(self) -> Iterator[Unchecked]:
+        table = self.table
+        if not self.taken:
+            yield Unchecked(self.title, "", self.reason, len(table.cells))
+            return
+        rest = (place for place in table.cells if place not in self.taken)
+        names = Counter(table.rows[row][-1].text if table.rows[row] else "" for row, _ in rest)
+        yield from (Unchecked(self.title, name, self.reason, count) for name, count in names.items())

@@ -1,0 +1,40 @@
+"""How much output is read, and the refusals that all readers share."""
+
+from xlkappa.core.errors import InputError
+
+MEGABYTE = 1_000_000
+MOST_FILE_BYTES = 100 * MEGABYTE  # of an .spv, PDF or workbook, whose charts are never read
+MOST_TEXT_BYTES = 10 * MEGABYTE  # of text or HTML, and of the parts of an .spv that are read
+MOST_CELLS = 1_000_000  # in all tables together, blank ones included
+MOST_HEADING_LEVELS = 20
+MOST_LINES = 100_000
+MOST_PAGES = 300
+
+EXPORT_INSTEAD = (
+    "In SPSS's Viewer, select the tables to check, choose File > Export, and save them as Excel or HTML."
+)
+
+
+def unreadable(reason: str) -> InputError:
+    return InputError(f"{reason}\n{EXPORT_INSTEAD}")
+
+
+def too_large(limit: str) -> InputError:
+    return unreadable(f"The output is too large: the limit is {limit}.")
+
+
+def check_bytes(size: int, limit: int, of_what: str) -> None:
+    if size > limit:
+        raise too_large(f"{limit // MEGABYTE} MB {of_what}")
+
+
+class CellBudget:
+    """Counts cells before they are made, because a small file can describe a vast table."""
+
+    def __init__(self) -> None:
+        self.left = MOST_CELLS
+
+    def spend(self, cells: int) -> None:
+        self.left -= cells
+        if self.left < 0:
+            raise too_large(f"{MOST_CELLS:,} cells")

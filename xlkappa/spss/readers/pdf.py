@@ -1,0 +1,96 @@
+"""The words of a PDF, with their positions."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2
+
+from xlkappa.spss.readers.limits import MOST_PAGES, CellBudget, too_large, unreadable
+from xlkappa.spss.readers.lines import Line, Word
+
+_POINTS_A_CHARACTER = 4.0
+_PAGE_NUMBER = re.compile(r"(Page|Seite|Página|Pagina) \d+")
+_REPEATED_LINES = 8
+
+
+class _Letter(NamedTuple):
+    text: str
+    left: float
+    right: float
+    middle: float
+    height: float
+
+
+def pdf_lines(data: bytes) -> list[Line]:
+    lines: list[Line] = []
+    budget = CellBudget()
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            if len(document) > MOST_PAGES:
+                raise too_large(f"{MOST_PAGES} pages")
+            for page in document:
+                _continue(lines, list(_page_lines(_letters(page.get_textpage(), budget))))
+    except pypdfium2.PdfiumError:
+        raise unreadable("The PDF is damaged, or protected by a password.") from None
+    if not any(line.words for line in lines):
+        raise unreadable("The PDF holds no text: it may be a scan or a picture of the output.")
+    return lines
+
+
+def _letters(page: Any, budget: CellBudget) -> list[_Letter]:
+    budget.spend(page.count_chars())
+    letters = []
+    for at in range(page.count_chars()):
+        if (text := page.get_text_range(at, 1)).strip():
+            left, bottom, right, top = page.get_charbox(at, loose=True)
+            letters.append(_Letter(text, left, right, (top + bottom) / 2, top - bottom))
+    return letters
+
+
+def _page_lines(letters: list[_Letter]) -> Iterator[Line]:
+    rows: list[list[_Letter]] = []
+    for letter in sorted(letters, key=lambda letter: -letter.middle):
+        # Generous enough to keep a raised footnote mark on its line.
+        if rows and rows[-1][0].middle - letter.middle < 0.6 * letter.height:
+            rows[-1].append(letter)
+        else:
+            rows.append([letter])
+    for above, row in zip(rows[:1] + rows, rows):
+        if above[-1].middle - row[-1].middle > 2.1 * row[-1].height:
+            yield Line([])
+        if not _PAGE_NUMBER.fullmatch((line := _line(row)).text):
+            yield line
+
+
+def _line(letters: list[_Letter]) -> Line:
+    """Letters a space apart share a cell, and a wider gap ends it."""
+    height = max(letter.height for letter in letters)
+    cells: list[list[_Letter]] = []
+    for letter in sorted(letters, key=lambda letter: letter.left):
+        gap = (letter.left - cells[-1][-1].right) / height if cells else 1
+        if gap > 0.6:
+            cells.append([])
+        cells[-1].append(letter._replace(text=" " + letter.text) if 0.12 < gap <= 0.6 else letter)
+    words = []
+    for cell in cells:
+        start, end = (round(x / _POINTS_A_CHARACTER, 1) for x in (cell[0].left, cell[-1].right))
+        words.append(Word("".join(letter.text for letter in cell), start, end, whole=True))
+    return Line(words)
+
+
+def _continue(lines: list[Line], page: list[Line]) -> None:
+    """Add a page. A table that runs on from the page before repeats its headings, which are dropped."""
+    while lines and not lines[-1].words:
+        lines.pop()
+    start = len(lines)
+    while start and lines[start - 1].words:
+        start -= 1
+    headings = {tuple(line.words) for line in lines[max(start - 3, 0) : start + _REPEATED_LINES]}
+    repeated = 0
+    while repeated < len(page) and tuple(page[repeated].words) in headings:
+        repeated += 1
+    runs_on = any(line.words for line in page[:repeated]) and any(
+        line.numbers for line in page[repeated:][:2]
+    )
+    lines += page[repeated:] if runs_on else [Line([]), *page]

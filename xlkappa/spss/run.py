@@ -1,0 +1,98 @@
+"""From the files and claims that were given to a check."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path
+
+from xlkappa.core.errors import InputError, option
+from xlkappa.readers import DataFile
+from xlkappa.spss.check import Check, check
+from xlkappa.spss.claims import read_claims
+from xlkappa.spss.figures import Family
+from xlkappa.spss.finding import Pair, find_figures, same_pair
+from xlkappa.spss.readers import read_output
+from xlkappa.spss.reference import Reference
+from xlkappa.spss.table import Label, Output
+from xlkappa.study import Study
+
+_ABOUT_A_FILE = ("raters", "id", "cluster", "count", "table", "long", "sheet")
+
+
+def run_check(
+    output_file: Path | None,
+    study: Study,
+    *,
+    ledger: Path | None = None,
+    data: Path | None = None,
+    claims: Sequence[str] = (),
+    variables: tuple[str, str] | None = None,
+) -> Check:
+    _refuse_clashes(output_file, study, ledger, data, claims)
+    output = read_output(output_file, study.encoding) if output_file else None
+    pair = (Label(variables[0]), Label(variables[1])) if variables else None
+    reference = _audit(ledger) if ledger else _data(data, study, output, pair) if data else None
+    study = reference.study if reference else study
+    findings = find_figures(output, reference.raters if reference else None) if output else None
+    return check(findings, read_claims(claims, study.level), study, reference, pair)
+
+
+def _refuse_clashes(
+    output: Path | None, study: Study, ledger: Path | None, data: Path | None, claims: Sequence[str]
+) -> None:
+    if ledger and data:
+        raise InputError("Give one reference: --ledger or --data, not both.")
+    if not output and not (claims and (ledger or data)):
+        raise InputError(
+            "Claims need a reference: add SPSS output with a crosstab, --data or --ledger."
+            if claims
+            else "Name the SPSS output to check, or give - and paste its tables, or give --claim."
+        )
+    given = [each.name for each in fields(Study) if getattr(study, each.name) != each.default]
+    for name in given:
+        if ledger and name != "encoding":
+            raise InputError(
+                f"The workbook holds its own plan, so {option(name)} cannot go with --ledger. Drop it."
+            )
+        if not data and name in _ABOUT_A_FILE:
+            raise InputError(
+                f"{option(name)} describes a data file, so it needs --data. "
+                "To choose among the output's tables, give --variables A B."
+            )
+
+
+def _audit(path: Path) -> Reference:
+    from xlkappa.workbook import read_audit
+
+    study, ratings = read_audit(path)
+    return Reference(f"the audit workbook {path.name}", study, ratings)
+
+
+def _data(path: Path, study: Study, output: Output | None, variables: Pair | None) -> Reference:
+    """Where the raters are not named, the output's own variables are looked for among the columns."""
+    file = DataFile.at(path)
+    name = f"the data in {file.name}"
+    if output and not (study.raters or study.table or study.long):
+        for raters in _output_pairs(output, variables):
+            with suppress(InputError):
+                named = replace(study, raters=raters)
+                ratings = file.ratings(named)
+                # A variable called A or B must not be taken for a column letter.
+                if (ratings.first.name.lower(), ratings.second.name.lower()) == tuple(map(str.lower, raters)):
+                    return Reference(name, named, ratings)
+    return Reference(name, study, file.ratings(study))
+
+
+def _output_pairs(output: Output, variables: Pair | None) -> list[tuple[str, str]]:
+    """The one pair that the output is plainly about, by its names and by its labels."""
+    analyses = [each for each in find_figures(output).analyses if each.variables]
+    if variables:
+        analyses = [each for each in analyses if same_pair(each.variables, variables)]
+    analyses = [each for each in analyses if each.has(Family.KAPPA, Family.WEIGHTED)] or analyses
+    if not analyses or not (pair := analyses[0].variables):
+        return []
+    if not all(same_pair(pair, each.variables) for each in analyses):
+        return []
+    first, second = pair
+    names = (first.variable or first.text, second.variable or second.text)
+    return list(dict.fromkeys([names, (first.text, second.text)]))

@@ -1,0 +1,165 @@
+"""A check in a terminal: the verdict, the differences, then the rest."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from xlkappa.core.errors import printable
+from xlkappa.core.rounding import bounded
+from xlkappa.spss.check import Check, Comparison, Section, Verdict
+from xlkappa.spss.figures import Family
+
+NO_CAUSE = "no known cause gives this number"
+NOTHING_CHECKED = (
+    "Nothing could be checked. That takes a crosstab with its counts and totals, or else kappa or a "
+    "correlation together with --data or --ledger.\nIf the output has these, give the .spv file or its "
+    "export to Excel or HTML, which are read most surely."
+)
+_WIDTH = 100
+_NAME_WIDTH = 52
+_MOST_LINES = 40  # of one kind, unless all are asked for
+
+
+def headline(check: Check) -> str:
+    differ, match = check.count(Verdict.DIFFERS), check.count(Verdict.MATCHES)
+    if differ:
+        return f"{differ:,} of {_figures(differ + match)} compared {'differs' if differ == 1 else 'differ'}."
+    if check.status:
+        return "Nothing that was asked for could be checked." if match else "Nothing could be checked."
+    return "The one figure compared matches." if match == 1 else f"All {match:,} figures compared match."
+
+
+def explanation(comparison: Comparison) -> str:
+    if comparison.verdict is not Verdict.DIFFERS:
+        return comparison.remark
+    return "; or ".join(cause.text for cause in comparison.causes) or NO_CAUSE
+
+
+def as_text(check: Check, *, everything: bool = False) -> str:
+    most = None if everything else _MOST_LINES
+    references = Counter(section.against for section in check.sections)
+    lines = [headline(check)]
+    for reference in references:
+        titles = [section.title for section in check.sections if section.against == reference]
+        scope = (
+            f", for {titles[0] if len(titles) == 1 else f'{len(titles)} tables'}"
+            if len(references) > 1
+            else ""
+        )
+        lines += _wrapped(f"Reference: {reference}{scope}.")
+    parts = {
+        "DIFFERENCES": _table(check, Verdict.DIFFERS, most),
+        "WHAT IT MEANS": _meaning(check),
+        "MATCHES": _table(check, Verdict.MATCHES, most),
+        "SEEN BUT NOT CHECKED": _unchecked(check, most),
+    }
+    for title, part in parts.items():
+        if body := list(part):
+            lines += ["", title, *body]
+    return "\n".join(lines)
+
+
+def _figures(count: int) -> str:
+    return f"{count:,} figure{'s' * (count != 1)}"
+
+
+def _wrapped(text: str, indent: int = 0, hanging: int = 2) -> list[str]:
+    margin = " " * indent
+    return textwrap.wrap(
+        printable(text),
+        _WIDTH,
+        initial_indent=margin,
+        subsequent_indent=margin + " " * hanging,
+        break_on_hyphens=False,
+    )
+
+
+def _row(name: str, printed: str, ours: str, verdict: str) -> list[str]:
+    *first, last = textwrap.wrap(printable(name), _NAME_WIDTH, subsequent_indent="  ") or [""]
+    return [
+        *(f"    {line}" for line in first),
+        f"    {last:<{_NAME_WIDTH}} {printed:>15} {ours:>15}  {verdict}",
+    ]
+
+
+def _table(check: Check, verdict: Verdict, most: int | None) -> Iterator[str]:
+    """Where there are too many lines, the crosstabs' cells give way to the statistics."""
+    crowded = most is not None and check.count(verdict) > 1.5 * most
+    for section in check.sections:
+        found = [each for each in section.comparisons if each.verdict is verdict]
+        if not found:
+            continue
+        yield from _wrapped(section.title, 2)
+        yield from (
+            _row("", "Claimed" if section.is_claims else "SPSS", "xlkappa", "")[0].rstrip().splitlines()
+        )
+        cells = [each for each in found if each.figure.quantity.family is Family.CELL]
+        kept = (most if verdict is Verdict.DIFFERS else 0) if crowded else len(cells)
+        for each in [each for each in found if each.figure.quantity.family is not Family.CELL] + cells[:kept]:
+            yield from _lines(each, section)
+        if rest := len(cells[kept:]):
+            more = "more figures" if kept else "figures"
+            yield f"    {rest:,} {more} in the crosstab {'differ' if kept else 'match'}; --all lists them."
+
+
+def _lines(comparison: Comparison, section: Section) -> Iterator[str]:
+    figure, differs = comparison.figure, comparison.verdict is Verdict.DIFFERS
+    verdict = (
+        ("DOES NOT HOLD" if differs else "holds")
+        if section.is_claims
+        else "DIFFERS"
+        if differs
+        else "matches"
+    )
+    name = (
+        f"{figure.name}, {comparison.remark}"
+        if comparison.remark and _needs_remark(comparison, section)
+        else figure.name
+    )
+    yield from _row(name, str(figure.printed), figure.printed.style(comparison.ours, more_digits=3), verdict)
+    for cause in comparison.causes:
+        yield from _wrapped(f"It matches {cause.text}.", 8)
+    if differs and not comparison.causes:
+        yield from _wrapped(f"{NO_CAUSE.capitalize()}.", 8)
+
+
+def _needs_remark(comparison: Comparison, section: Section) -> bool:
+    """A weighted kappa's name has its weights already, where SPSS gave them."""
+    figure = comparison.figure
+    return section.is_claims or figure.quantity.family is not Family.WEIGHTED or "not named" in figure.name
+
+
+def _meaning(check: Check) -> Iterator[str]:
+    for section in check.sections:
+        if not (notes := list(section.notes())):
+            continue
+        yield from _wrapped(section.title, 2)
+        for note in notes:
+            yield from _wrapped(note, 4, hanging=0)
+        if section.kappas:
+            scale = next(iter(section.kappas.values())).scale
+            yield from _wrapped(
+                f"Each weighting has its own kappa and SE. On the scale {scale}:", 4, hanging=0
+            )
+        for name, ledger in section.kappas.items():
+            if ledger.de:
+                yield f"      {name:<12} kappa {bounded(ledger.kappa, 6):>9}   SE {bounded(ledger.se, 6)}"
+
+
+def _unchecked(check: Check, most: int | None) -> Iterator[str]:
+    """Grouped by reason. The figures of an analysis come first: they are what a reader might think checked."""
+    by_reason: dict[str, Counter[str]] = {}
+    for section in check.sections:
+        for each in section.comparisons:
+            if each.verdict is Verdict.UNCHECKED:
+                quantity = each.figure.quantity
+                name = quantity.statistic if quantity.family is Family.CELL else each.figure.name
+                by_reason.setdefault(each.remark, Counter())[name] += 1
+    for other in check.others:
+        name = f"{other.table}: {other.what}" if other.what else other.table
+        by_reason.setdefault(other.reason, Counter())[name] += other.count
+    for reason, names in by_reason.items():
+        yield from _wrapped(reason, 2)
+        shown = [f"{name} ({count:,})" if count > 1 else name for name, count in names.items()][:most]
+        rest = f"; and {len(names) - len(shown):,} more, which --all lists" * (len(shown) < len(names))
+        yield from _wrapped("; ".join(shown) + rest, 4, hanging=0)
