@@ -3,7 +3,7 @@
 import math
 
 from xlkappa.core.diagnostics import Diagnostics
-from xlkappa.core.ledger import Ledger
+from xlkappa.core.ledger import NOISE, Ledger
 from xlkappa.core.rounding import fixed, percent
 
 SHIFT_P = 0.05
@@ -40,14 +40,20 @@ CLUSTERS = (
 FEW = "There are few clusters ({clusters}), so the interval is rough. It needs at least two."
 
 
+def input_notes(ledger: Ledger) -> list[str]:
+    """How the input was read."""
+    converted = "The matrix holds agreement weights. They were converted to disagreement weights, 1 - w."
+    return [*ledger.source_notes, *([converted] if ledger.weights.from_agreement else [])]
+
+
 def notes(ledger: Ledger) -> list[str]:
-    found = list(ledger.source_notes)
+    found = input_notes(ledger)
     diagnostics = Diagnostics(ledger)
     if ledger.undefined_reason:
         found.append(f"Kappa is undefined: {ledger.undefined_reason}.")
     elif math.isnan(ledger.z):
         found.append(NO_TEST)
-    if ledger.scale.origin.infers_distances and not math.isnan(diagnostics.kappa_by_rank):
+    if ledger.scale.origin.infers_distances and abs(diagnostics.kappa_by_rank - ledger.kappa) > NOISE:
         found.append(BY_RANK.format(by_rank=fixed(diagnostics.kappa_by_rank, 3)))
     if ledger.kappa < 0:
         found.append(NEGATIVE)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -148,7 +149,8 @@ def _from_objects(name: str, data: Sequence[Any]) -> Column:
 
 def _encode(data: Sequence[Any]) -> tuple[Mapping[Any, int], Integers]:
     positions: defaultdict[Any, int] = defaultdict(count().__next__)
-    try:
-        return positions, np.frombuffer(bytes(map(positions.__getitem__, data)), np.uint8)
-    except ValueError:  # more than 256 values
-        return positions, np.fromiter(map(positions.__getitem__, data), np.intp, len(data))
+    # One itemgetter looks everything up without a call for each row, but gives no tuple for a single row.
+    index = itemgetter(*data)(positions) if len(data) > 1 else [positions[value] for value in data]
+    if len(positions) <= 256:
+        return positions, np.frombuffer(bytes(index), np.uint8)
+    return positions, np.fromiter(index, np.intp, len(index))

@@ -26,7 +26,7 @@ class Spreadsheet:
         with self._reading():
             if self._archive is not None:
                 self._check_archive(self._archive)
-            self._book = load_workbook(io.BytesIO(data), load_merged_cells=False)
+            self._book = load_workbook(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheet_names = [sheet.name for sheet in sheets]
         self.visible_names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -63,7 +63,7 @@ class Spreadsheet:
                 never_calculated = b'fullCalcOnLoad="1"' in self._archive.read("xl/workbook.xml")
                 xlsx_xml.mark_formulas(grid, xml, never_calculated)
                 may_hold_errors = b'"e"' in xml or b"'e'" in xml
-            cells = self._book.get_sheet_by_name(sheet)
+            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             self._check_extent(sheet, (cells.total_height + 1) * (cells.total_width + 1))
             rows += cells.to_python(skip_empty_area=False, preserve_errors=True)
         if may_hold_errors:

@@ -16,6 +16,7 @@ GRADES = (
     (0.81, "almost perfect"),
 )
 BELOW_ZERO = "poor"
+DECIMALS = 6  # of weights and scores
 
 METHOD_NAMES = {
     "adjusted": "adjusted Wilson interval",
@@ -96,6 +97,10 @@ def _weight_details(analysis: Analysis, fill: Callable[[str], str]) -> str:
     return fill(SCORES) if ledger.weights.power and not ledger.scale.equal_steps else ""
 
 
+def _number(value: float) -> str:
+    return fixed(value, DECIMALS).replace(",", "").rstrip("0").rstrip(".")
+
+
 def _filler(analysis: Analysis) -> Callable[[str], str]:
     ledger, diagnostics, interval = analysis.ledger, analysis.diagnostics, analysis.interval
     rationale = analysis.study.rationale.strip()
@@ -104,7 +109,7 @@ def _filler(analysis: Analysis) -> Callable[[str], str]:
         "second": ledger.raters[1],
         "order": ORDERED if ledger.scale.ordered else UNORDERED,
         "categories": ", ".join(ledger.categories),
-        "scores": ", ".join(map(show, ledger.scale.scores)),
+        "scores": ", ".join(map(_number, ledger.scale.scores)),
         "n": fixed(ledger.n, 0),
         "left_out": fixed(ledger.n_left_out, 0),
         "clusters": "" if ledger.clusters is None else fixed(ledger.clusters.size, 0),
@@ -118,7 +123,7 @@ def _filler(analysis: Analysis) -> Callable[[str], str]:
         "interval": NO_INTERVAL,
     }
     if ledger.weights.power is None:
-        pieces["matrix"] = "; ".join(", ".join(map(show, row)) for row in ledger.weights.matrix.tolist())
+        pieces["matrix"] = "; ".join(", ".join(map(_number, row)) for row in ledger.weights.matrix.tolist())
     if ledger.scale.ordered:
         higher, lower = fixed(diagnostics.second_higher, 0), fixed(diagnostics.second_lower, 0)
         if len(ledger.scale) > 2:
