@@ -1,7 +1,7 @@
 """What the analyst declared: one type, filled from options, a TOML file or a workbook."""
 
 import tomllib
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,7 @@ class Study:
     bootstrap: int = 0
     seed: int = 0
     rationale: str = ""
+    files: tuple[Path, ...] = ()  # no option: the study file and weight matrix that it was read from
 
     def __post_init__(self) -> None:
         check_level(self.level)
@@ -62,10 +63,10 @@ def read_study(path: Path) -> Study:
     given = {key.lower(): value for key, value in given.items()}
     if (version := given.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path.name} has format {version}, which needs a newer xlkappa. Upgrade it.")
-    known = [field.name for field in fields(Study)]
+    known = [field.name for field in fields(Study) if field.name != "files"]
     for key in given.keys() - known:
         raise InputError(f"{path.name}: {quoted(key)} is no study option. They are {listing(known)}.")
-    return replace(Study(), **{key: _checked(path, key, value) for key, value in given.items()})
+    return Study(files=(path,), **{key: _checked(path, key, value) for key, value in given.items()})
 
 
 def _checked(path: Path, key: str, value: Any) -> Any:

@@ -1,3 +1,85 @@
+"""The commands `build` and `verify`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from xlkappa.cli.options import DATA_FILE_HELP, Force, print_notes, with_study
+from xlkappa.cli.progress import progress
+from xlkappa.core.errors import InputError
+from xlkappa.core.notes import notes
+from xlkappa.output import check_target, free_name
+from xlkappa.report.analysis import Analysis
+from xlkappa.study import Study
+
 app = typer.Typer()
+_FOUND_A_DIFFERENCE = 1
+
+
+@app.command()
+@with_study
+def build(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help=f"{DATA_FILE_HELP} Without it: the worked example."),
+    ] = None,
+    *,
+    study: Study,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="audit.xlsx", help="Without it, a free name is picked."),
+    ] = None,
+    counts_only: Annotated[
+        bool,
+        typer.Option("--counts-only", help="Hold the count table only, for data that may not be shared."),
+    ] = False,
+    force: Force = False,
+) -> None:
+    """Write an audit workbook, in which every figure is a live formula."""
+    from xlkappa.readers import DataFile
+    from xlkappa.report.text import answer
+    from xlkappa.workbook import Source, example, write_audit
+    from xlkappa.workbook.shape import MAX_CATEGORIES
+
+    if output is None:
+        output = free_name(Path("audit.xlsx"))
+    elif output.suffix.lower() != ".xlsx":
+        raise InputError(
+            f"{output} does not end in .xlsx, so Excel would not open it. Name it {output.stem}.xlsx."
+        )
+    check_target(output, force=force, inputs=[file, *study.files])
+    with progress("Building the workbook"):
+        if file is None:
+            chosen = {name: value for name, value in vars(study).items() if value != getattr(Study(), name)}
+            if chosen.keys() & {"raters", "id", "cluster", "count", "table", "long", "sheet", "encoding"}:
+                raise InputError(
+                    "These options describe a file, and none is given. Put its name after build."
+                )
+            study = replace(example.STUDY, **({"rationale": ""} if "weights" in chosen else {}) | chosen)
+            ratings, source = example.example_ratings(), Source(example.NAME)
+        else:
+            data = DataFile.at(file)
+            ratings, source = data.ratings(study), Source(data.name, data.sha256)
+        analysis = Analysis(study.analyse(ratings, limit=MAX_CATEGORIES, keep_rows=True), study)
+        write_audit(output, analysis, source, counts_only=counts_only)
+    print(f"{answer(analysis)}\n\nWrote {output}", flush=True)
+    print_notes([*([example.NAME] if file is None else []), *notes(analysis.ledger)])
+
+
+@app.command()
+def verify(
+    workbook: Annotated[Path, typer.Argument(metavar="AUDIT.xlsx", help="A workbook that build wrote.")],
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also compare the ratings with this file.")
+    ] = None,
+) -> None:
+    """Recompute an audit workbook, and report overwritten formulas and results that differ."""
+    from xlkappa.workbook.verify import verify_audit
+
+    with progress("Verifying the workbook"):
+        verdict = verify_audit(workbook, data)
+    print(verdict)
+    if verdict.findings:
+        raise typer.Exit(_FOUND_A_DIFFERENCE)

@@ -151,12 +151,21 @@ class Ledger:
         )
 
     @cached_property
+    def cluster_influence(self) -> Floats:
+        """Each cluster's sum of its pairs' influence."""
+        if (clusters := self.clusters) is None:
+            return np.zeros(0)
+        return np.bincount(clusters.members, self.influence.ravel()[clusters.cells] * clusters.counts).astype(
+            float
+        )
+
+    @cached_property
     def se_cluster(self) -> float:
         """The standard error that allows for clusters. Needs two or more."""
         clusters = self.clusters
         if clusters is None or clusters.size < 2 or not self.de:
             return math.nan
-        sums = np.bincount(clusters.members, self.influence.ravel()[clusters.cells] * clusters.counts)
+        sums = self.cluster_influence
         spread = math.sqrt(clusters.size / (clusters.size - 1) * (sums @ sums))
         return _without_noise(spread / (self.n * self.de))
 

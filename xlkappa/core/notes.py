@@ -74,8 +74,4 @@ def notes(ledger: Ledger) -> list[str]:
         found.append(CLUSTERS)
         if ledger.clusters.size < FEW_CLUSTERS:
             found.append(FEW.format(clusters=ledger.clusters.size))
-    if ledger.weights.from_agreement:
-        found.append(
-            "The matrix holds agreement weights. They were converted to disagreement weights, 1 - w."
-        )
     return found

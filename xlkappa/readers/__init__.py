@@ -84,7 +84,9 @@ def read_weight_matrix(path: Path, study: Study) -> Study:
     file = DataFile.at(path)
     grids = file._grids(None, study.encoding)
     try:
-        return _only_sheet(file.name, grids, partial(with_weight_matrix, study=study))[1]
+        return _only_sheet(
+            file.name, grids, partial(with_weight_matrix, study=replace(study, files=(*study.files, path)))
+        )[1]
     except csv.Error:
         raise quoting_error(grids[0]) from None
 

@@ -51,18 +51,28 @@ class Spreadsheet:
         is_xlsx = self._archive is not None and "xl/workbook.xml" in self._archive.namelist()
         return xlsx_xml.sheet_members(self._archive) if self._archive is not None and is_xlsx else {}
 
-    def grid(self, sheet: str) -> Grid:
+    def workbook_xml(self) -> bytes:
+        """The part of an .xlsx file that lists its sheets and names."""
+        with self._reading():
+            return self._archive.read("xl/workbook.xml") if self._archive and self._members else b"<none/>"
+
+    def sheet_xml(self, sheet: str) -> bytes:
+        """Empty unless the file is an .xlsx."""
+        with self._reading():
+            return self._archive.read(self._members[sheet]) if self._archive and self._members else b""
+
+    def grid(self, sheet: str, find_formulas: bool = True) -> Grid:
         """A sheet from A1. An error cell becomes its text, such as #DIV/0!."""
         rows: list[list[Any]] = []
         grid = Grid(sheet, lambda: iter(rows))
         may_hold_errors = True
         with self._reading():
-            if self._archive is not None and self._members:
-                xml = self._archive.read(self._members[sheet])
+            if xml := self.sheet_xml(sheet):
                 self._check_extent(sheet, xlsx_xml.extent(xml))
-                never_calculated = b'fullCalcOnLoad="1"' in self._archive.read("xl/workbook.xml")
-                xlsx_xml.mark_formulas(grid, xml, never_calculated)
+                if find_formulas:
+                    xlsx_xml.mark_formulas(grid, xml, b'fullCalcOnLoad="1"' in self.workbook_xml())
                 may_hold_errors = b'"e"' in xml or b"'e'" in xml
+                del xml
             cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             self._check_extent(sheet, (cells.total_height + 1) * (cells.total_width + 1))
             rows += cells.to_python(skip_empty_area=False, preserve_errors=True)

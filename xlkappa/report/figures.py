@@ -40,8 +40,14 @@ class Figure:
         return not self.needs_clusters or analysis.ledger.clusters is not None
 
     def label_in(self, analysis: Analysis) -> str:
-        clustered = self.assumes_independence and analysis.ledger.clusters is not None
-        return f"{self.label} (assumes independent pairs)" if clustered else self.label
+        return self.label_given(analysis.ledger.clusters is not None)
+
+    def label_given(self, clusters: bool) -> str:
+        return (
+            f"{self.label} (assumes independent pairs)"
+            if clusters and self.assumes_independence
+            else self.label
+        )
 
     def missing_word(self, analysis: Analysis) -> str:
         """What to say in place of NaN."""

@@ -21,7 +21,7 @@ _LARGEST_TABLE_ON_A_SCREEN = 7
 
 def as_report(analysis: Analysis, *, full: bool = False) -> str:
     ledger = analysis.ledger
-    sections = [_answer(analysis), _summary(analysis)]
+    sections = [answer(analysis), _summary(analysis)]
     if full or len(ledger.scale) <= _LARGEST_TABLE_ON_A_SCREEN:
         sections.append(_counts(analysis))
     sections.append(_wrapped(apa.concise(analysis)))
@@ -46,7 +46,7 @@ def _ends(interval: Interval) -> str:
     return f"{fixed(interval.low, 3)} to {fixed(interval.high, 3)}" if interval.defined else "undefined"
 
 
-def _answer(analysis: Analysis) -> str:
+def answer(analysis: Analysis) -> str:
     ledger, interval = analysis.ledger, analysis.interval
     title = f"Cohen's kappa of {ledger.raters[0]} and {ledger.raters[1]}, {ledger.weights}"
     if ledger.undefined_reason:

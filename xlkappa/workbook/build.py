@@ -1,0 +1,90 @@
+"""Writing the audit workbook of an analysis."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from xlkappa.core.errors import InputError, quoted
+from xlkappa.core.ledger import Ledger
+from xlkappa.core.scale import check_size
+from xlkappa.core.values import key_of, show
+from xlkappa.output import replacing
+from xlkappa.report.analysis import Analysis
+from xlkappa.workbook import contents
+from xlkappa.workbook.contents import Source
+from xlkappa.workbook.model import ExtraSheet, Model
+from xlkappa.workbook.shape import EXCEL_ROWS, LIVE_CLUSTER_ROWS, MAX_CATEGORIES, Shape
+from xlkappa.workbook.sheets.data_input import Data, as_count_rows, data_of, with_visible_gaps
+from xlkappa.workbook.sheets.working import working_values
+
+_FEWEST_SPARE_ROWS, _MOST_SPARE_ROWS = 200, 2_000
+_LONGEST_LABEL = 1_000
+
+
+def write_audit(
+    path: Path,
+    analysis: Analysis,
+    source: Source,
+    *,
+    counts_only: bool = False,
+    extra_sheet: ExtraSheet | None = None,
+) -> None:
+    """Write the workbook, whole or not at all. A ledger without its rows is written as its counts."""
+    ledger, data = as_written(analysis.ledger, counts_only)
+    as_counts = ledger.rows is not analysis.ledger.rows
+    analysis = replace(analysis, ledger=ledger)
+    shape = _shape_for(analysis, data)
+    inputs, totals = contents.plan_inputs(analysis, data), contents.row_totals(shape, ledger, data)
+    record = {"study": contents.source_options(analysis), "as_counts": as_counts}
+    supplied = (
+        inputs
+        | totals
+        | contents.python_records(shape, analysis, totals)
+        | contents.source_records(ledger, source)
+        | contents.build_records(shape, **record, digests=contents.digests(inputs, data))
+    )
+    model = Model(shape, supplied, extra_sheet)
+    if not (model.value("checks_pass") and model.value("inputs_unchanged")) or model.value(
+        "python_differences"
+    ):
+        raise InputError(
+            "No workbook was written, because its formulas do not reproduce the core's figures on this input "
+            f"({model.value('first_problem') or model.value('overall_status')}). xlkappa report is not affected."
+        )
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        model.write(file, data, working_values(shape, ledger, data))
+
+
+def as_written(ledger: Ledger, counts_only: bool) -> tuple[Ledger, Data]:
+    """The ledger and the rows as a workbook holds them."""
+    check_size(len(ledger.scale), MAX_CATEGORIES)
+    for label in (*ledger.categories, *map(show, ledger.scale.values)):
+        if len(label) > _LONGEST_LABEL:
+            raise InputError(
+                f"The category {quoted(label)} has over {_LONGEST_LABEL:,} characters. Shorten it."
+            )
+    if all(key_of(name) in map(key_of, ledger.scale.values) for name in ledger.raters):
+        # A header that could be a pair of ratings would look like a deleted header.
+        ledger = replace(ledger, raters=(f"Rater {ledger.raters[0]}", f"Rater {ledger.raters[1]}"))
+    rows = ledger.rows
+    if counts_only or rows is None or rows.ratings.is_table or len(rows.first) >= EXCEL_ROWS:
+        ledger = as_count_rows(ledger)
+    assert ledger.rows is not None
+    data = with_visible_gaps(data_of(ledger.rows.ratings), ledger.scale.values)
+    data.heads |= dict(zip(("first", "second"), ledger.raters))
+    return ledger, data
+
+
+def _shape_for(analysis: Analysis, data: Data) -> Shape:
+    ledger = analysis.ledger
+    spare = min(_MOST_SPARE_ROWS, max(_FEWEST_SPARE_ROWS, len(data) // 10))
+    return Shape(
+        capacity=max(2, len(ledger.scale)),
+        rows=min(EXCEL_ROWS - 1, len(data) + spare),
+        missing_codes=max(Shape.missing_codes, len(ledger.scale.missing) + 2),
+        has_ids="id" in data.columns,
+        has_counts="count" in data.columns,
+        clusters=None if ledger.clusters is None else "live" if len(data) <= LIVE_CLUSTER_ROWS else "stored",
+        has_python=True,
+        has_bootstrap=bool(analysis.study.bootstrap),
+        infers_distances=ledger.scale.origin.infers_distances,
+    )

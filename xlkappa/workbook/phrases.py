@@ -1,0 +1,68 @@
+"""Pieces of formula that several sheets use. They give the same result in every locale."""
+
+from string import Formatter
+
+from xlkappa.report.apa import DECIMALS
+from xlkappa.report.figures import NEEDS_ORDER
+from xlkappa.workbook.layout import Formula
+
+CHECK_INPUTS, INPUTS_CHANGED = "check inputs", "inputs changed"
+_LONGEST_LITERAL = 250  # Excel allows 255 characters
+
+
+def as_read(cell: str) -> str:
+    """A cell as the core reads it: a number, also one stored as text, or text without stray spaces."""
+    text = f'TRIM(SUBSTITUTE({cell},"\N{NO-BREAK SPACE}"," "))'
+    # With "e0" behind it only a plain number converts, and no date, time or percentage.
+    number = f'VALUE(SUBSTITUTE({text},".",decimal_mark)&"e0")'
+    return f'IF(ISNUMBER({cell}),{cell},IF(ISNA({cell}),"",IFERROR({number},IFERROR({text},"#ERROR!"))))'
+
+
+def if_defined(expression: str) -> Formula:
+    """Words in place of an error."""
+    return Formula(f"IFERROR({expression},no_value)")
+
+
+def if_ordered(expression: str) -> Formula:
+    return Formula(f'IF(is_ordered,IFERROR({expression},no_value),"{NEEDS_ORDER}")')
+
+
+def if_checked(expression: str) -> Formula:
+    return Formula(f'IF(checks_pass,{expression},"{CHECK_INPUTS}")')
+
+
+def root(variance: str) -> str:
+    """A standard error, without rounding noise around 0."""
+    return f"IF({variance}+0<noise_level^2,0,SQRT({variance}))"
+
+
+def fixed(number: str, digits: int) -> str:
+    return f'SUBSTITUTE(FIXED(ROUND({number},{digits}),{digits},TRUE),decimal_mark,".")'
+
+
+def bounded(number: str) -> str:
+    """Two decimals and no leading zero."""
+    return f'SUBSTITUTE({fixed(number, 2)},IF(ABS(ROUND({number},2))<1,"0.","."),".")'
+
+
+def whole(number: str) -> str:
+    return f'SUBSTITUTE(FIXED({number},0),thousands_mark,",")'
+
+
+def percent(share: str) -> str:
+    return f'{fixed(f"100*{share}", 1)}&"%"'
+
+
+def plain(number: str) -> str:
+    return f'SUBSTITUTE(ROUND({number},{DECIMALS})&"",decimal_mark,".")'
+
+
+def sentence(template: str) -> str:
+    """One of our own sentences, with each {field} read from the cell named text_field."""
+    parts = []
+    for literal, name, _, _ in Formatter().parse(template):
+        pieces = (literal[at : at + _LONGEST_LITERAL] for at in range(0, len(literal), _LONGEST_LITERAL))
+        parts += ['"' + piece.replace('"', '""') + '"' for piece in pieces]
+        if name:
+            parts.append(f"text_{name}")
+    return "&".join(parts)
