@@ -145,7 +145,7 @@ class Basis:
         occupied = ledger.counts > 0
         distances, counts = ledger.weights.matrix[occupied] * unit, ledger.counts[occupied]
         if not (value := quantity.distance):
-            summaries = {"mean": ledger.do * unit, "sd": Diagnostics(ledger).penalty_sd * unit}
+            summaries = {"whole": 100, "mean": ledger.do * unit, "sd": Diagnostics(ledger).penalty_sd * unit}
             return float(
                 (summaries | {"minimum": distances.min(), "maximum": distances.max()})[quantity.statistic]
             )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlkappa.core.errors import InputError, listing
-from xlkappa.core.ledger import Ledger
+from xlkappa.core.ledger import Ledger, LeftOut
 from xlkappa.core.scale import Origin
 from xlkappa.core.values import Floats, show
 from xlkappa.core.weights import NAMED_POWERS
@@ -86,12 +86,14 @@ class Explainer:
         if self.reference:
             turned = self.basis.with_counts(self.basis.ledger.counts.T)
             found.append(_Variant(Cause("swapped", "the raters swapped: rows for columns"), turned))
-        if self.crosstab and (by_place := own_basis(self.crosstab, by_place=True)):
+        crosstab = self.crosstab
+        if (
+            crosstab
+            and _square_with_unlike_edges(crosstab)
+            and (by_place := own_basis(crosstab, by_place=True))
+        ):
             paired = Cause("by-place", "rows and columns paired by their place, not their code, as PSPP does")
-            if by_place.ledger.counts.shape == np.shape(self.crosstab.counts) and _unlike_edges(
-                self.crosstab
-            ):
-                found.append(_Variant(paired, by_place))
+            found.append(_Variant(paired, by_place))
         return found
 
     def _other_orders(self) -> Iterator[_Variant]:
@@ -122,21 +124,23 @@ class Explainer:
         ledger = basis.ledger
         if ledger.weights.power is not None:
             own = replace(own, ledger=own.weighted(ledger.weights.power))
-        left_out = ledger.left_out._make((0, 0, ledger.n_read - own.ledger.n))
+        left_out = LeftOut(both_missing=ledger.n_read - own.ledger.n)
         own = replace(own, ledger=replace(own.ledger, left_out=left_out), knows_missing=basis.knows_missing)
         ours = np.pad(ledger.counts, (0, 1))[np.ix_(basis.rows, basis.columns)]
         placed = np.outer(np.array(basis.rows) != ABSENT, np.array(basis.columns) != ABSENT)
         extra = zip(crosstab.rows + crosstab.columns, basis.rows + basis.columns)
         unknown = dict.fromkeys(label.text for label, place in extra if place == ABSENT)
         if has_counts_of(basis, crosstab):
-            if self.reference and not ledger.scale.origin is Origin.NUMBERS:
+            if self.reference and ledger.scale.origin is not Origin.NUMBERS:
                 yield _Variant(Cause("codes", "the codes and the order that the crosstab has"), own)
         elif unknown and ours.sum() == ledger.n and (crosstab.counts == ours)[placed].all():
             yield _Variant(_missing_code(listing(unknown)), own)
         elif (crosstab.counts <= ours).all():
             yield _Variant(_left_out(f"{ledger.n - own.ledger.n:,} fewer in SPSS's crosstab"), own)
         elif not has_counts_of(basis.with_counts(ledger.counts.T), crosstab):
-            yield _Variant(Cause("counts", "other data: it follows from the counts that differ"), own)
+            yield _Variant(
+                Cause("counts", "the counts in SPSS's crosstab, which differ from the reference's"), own
+            )
 
     def _missing_counted(self) -> Iterator[_Variant]:
         """Without a crosstab to show it, the declared missing codes are put back into the data."""
@@ -182,14 +186,14 @@ class Explainer:
 
 def _applies(cause: Cause, quantity: Quantity) -> bool:
     """Counts that differ are no explanation of themselves."""
-    is_count = quantity.reading == Reading.COUNT and None not in (quantity.row, quantity.column)
     if cause.key == "by-place":
         return quantity.family is Family.KAPPA
-    return not (is_count and cause.key == "counts")
+    return not (quantity.is_inner_count and cause.key == "counts")
 
 
-def _unlike_edges(crosstab: Crosstab) -> bool:
-    return [label.text for label in crosstab.rows] != [label.text for label in crosstab.columns]
+def _square_with_unlike_edges(crosstab: Crosstab) -> bool:
+    rows, columns = ([label.text for label in edge] for edge in (crosstab.rows, crosstab.columns))
+    return len(rows) == len(columns) and rows != columns
 
 
 def _missing_code(codes: str) -> Cause:
@@ -226,7 +230,7 @@ def _other_formulas(basis: Basis, quantity: Quantity) -> Iterator[tuple[Cause, f
         shortcut = spearman(basis.ledger.counts, basis.row_codes, basis.column_codes, fixed_ranks=True)
         yield Cause("pspp", "PSPP's own SE of Spearman's rho, which treats the ranks as fixed"), shortcut.se
     if quantity.reading == Reading.EXPECTED and None in (quantity.row, quantity.column):
-        text = "PSPP prints a total's share of all cases in place of its expected count"
+        text = "PSPP's own expected totals, which are shares of all cases instead of counts"
         yield Cause("pspp", text), basis.value(quantity) / basis.ledger.n
 
 

@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xlkappa.core.diagnostics import Diagnostics
 from xlkappa.core.errors import InputError, listing
 from xlkappa.core.ledger import Ledger
 from xlkappa.spss.basis import Basis
 from xlkappa.spss.causes import Cause, Explainer
-from xlkappa.spss.figures import Analysis, Family, Figure, Findings, Reading, Unchecked
+from xlkappa.spss.figures import UNREAD_KAPPA, Analysis, Family, Figure, Findings, Unchecked
 from xlkappa.spss.finding import Pair, same_pair
 from xlkappa.spss.own_table import own_basis, own_ratings, paired_by_place, shows_codes
 from xlkappa.spss.reference import Reference, analyses_about, scale_basis
 from xlkappa.study import Study
 
 OWN_CROSSTAB = "the crosstab in the output itself"
+_KAPPAS = ((Family.KAPPA, "value"), (Family.WEIGHTED, "value"))
 _NEED_A_SCALE = (Family.WEIGHTED, Family.DISTANCE)
 
 
@@ -44,6 +45,7 @@ class Section:
     study: Study
     reference: Reference | None  # None: its own crosstab
     is_claims: bool = False
+    _explainers: dict[Basis, Explainer] = field(default_factory=dict, init=False)
 
     @property
     def title(self) -> str:
@@ -103,16 +105,11 @@ class Section:
         basis, first = self.basis_for(figures[0]), figures[0]
         if isinstance(basis, str):
             return [Comparison(figure, Verdict.UNCHECKED, remark=basis) for figure in figures]
-        options = [{"reading": reading} for reading in first.readings] or [{}]
-        if first.quantity.family is Family.WEIGHTED and first.quantity.power is None:
-            if not (self.reference or self.is_claims):  # nobody has named the weights
-                options = [{"power": 1.0}, {"power": 2.0}]  # type: ignore[dict-item]
-        readings = [
-            [f._replace(quantity=f.quantity._replace(**option)) for f in figures] for option in options
-        ]  # type: ignore[arg-type]
-        best = (
-            min(readings, key=lambda reading: _misfit(reading, basis)) if len(readings) > 1 else readings[0]
-        )
+        readings = [[_with(figure, reading=reading) for figure in figures] for reading in first.readings]
+        is_unnamed = first.quantity.family is Family.WEIGHTED and first.quantity.power is None
+        if is_unnamed and not (self.reference or self.is_claims):
+            readings = [[_with(figure, power=power) for figure in figures] for power in (1.0, 2.0)]
+        best = min(readings, key=lambda reading: _misfit(reading, basis), default=figures)
         return [self._compare(figure, basis) for figure in best]
 
     def _compare(self, figure: Figure, basis: Basis) -> Comparison:
@@ -129,14 +126,12 @@ class Section:
             remark = quantity.reading
         if printed.matches(ours):
             return Comparison(figure, Verdict.MATCHES, ours, remark)
-        explainer = self._explainers.setdefault(
-            basis, Explainer(basis, self.analysis.crosstab, self.reference, self._printed_n)
-        )
+        if basis not in self._explainers:
+            self._explainers[basis] = Explainer(
+                basis, self.analysis.crosstab, self.reference, self._printed_n
+            )
+        explainer = self._explainers[basis]
         return Comparison(figure, Verdict.DIFFERS, ours, remark, tuple(explainer.causes(figure)))
-
-    @cached_property
-    def _explainers(self) -> dict[Basis, Explainer]:
-        return {}
 
     @cached_property
     def _printed_n(self) -> float | None:
@@ -150,11 +145,10 @@ class Section:
         quantity = figure.quantity
         if math.isnan(figure.printed.value):
             return "SPSS gave no value."
-        is_count = quantity.reading == Reading.COUNT and None not in (quantity.row, quantity.column)
-        if is_count and not self.reference:
+        if quantity.is_inner_count and not self.reference:
             return "These counts are the reference. Give --data or --ledger to check them."
         is_unknown = math.isnan(ours) and quantity.statistic.startswith("missing")
-        if not basis.knows_missing and (quantity.statistic in ("total", "total percent") or is_unknown):
+        if not basis.knows_missing and (quantity.statistic == "total" or is_unknown):
             return "A count table does not say how many cases it leaves out."
         if math.isnan(ours) and (figure.printed.value == 0 or math.isnan(basis.row_codes[0])):
             return "It is not defined for this table."
@@ -219,6 +213,10 @@ class Section:
             )
 
 
+def _with(figure: Figure, **changes: Any) -> Figure:
+    return figure._replace(quantity=figure.quantity._replace(**changes))
+
+
 def _misfit(figures: list[Figure], basis: Basis) -> tuple[int, float]:
     values = [(figure.printed, basis.value(figure.quantity)) for figure in figures]
     wrong = [abs(printed.value - ours) for printed, ours in values if not printed.matches(ours)]
@@ -232,6 +230,15 @@ class Check:
 
     def count(self, verdict: Verdict) -> int:
         return sum(each.verdict is verdict for section in self.sections for each in section.comparisons)
+
+    @property
+    def skips_a_kappa(self) -> bool:
+        """A pass that leaves out the very figure that was asked about must say so."""
+        return any(other.reason == UNREAD_KAPPA for other in self.others) or any(
+            each.verdict is Verdict.UNCHECKED and each.figure.quantity[:2] in _KAPPAS
+            for section in self.sections
+            for each in section.comparisons
+        )
 
     @property
     def source_notes(self) -> tuple[str, ...]:
@@ -257,12 +264,8 @@ def check(
 ) -> Check:
     analyses, others = findings or ([], [])
     candidates = _named(analyses, variables) if variables else analyses
-    about = analyses_about(reference, candidates) if reference and candidates else []
-    if variables and reference:
-        about = [each for each in candidates if each in about or each.is_whole]
-    first = sorted(
-        analyses, key=lambda each: (each not in about, not each.has(Family.KAPPA, Family.WEIGHTED))
-    )
+    about = set(analyses_about(reference, candidates) if reference and candidates else ())
+    first = sorted(analyses, key=lambda each: (each not in about, not each.has_kappa))
     sections = [Section(each, study, reference if each in about else None) for each in first]
     if claims:
         if reference:
@@ -291,7 +294,7 @@ def only_crosstab(analyses: Sequence[Analysis]) -> Analysis:
     """The one crosstab that claims or a workbook can be about."""
     tables = [each for each in analyses if each.crosstab and each.crosstab.counts is not None]
     tables = [each for each in tables if each.is_whole] or tables
-    tables = [each for each in tables if each.has(Family.KAPPA, Family.WEIGHTED)] or tables
+    tables = [each for each in tables if each.has_kappa] or tables
     if not tables:
         raise InputError("There is no crosstab with counts to work from. Give --data or --ledger.")
     if len({(each.title, each.crosstab and str(each.crosstab.counts)) for each in tables}) > 1:

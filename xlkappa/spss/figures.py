@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from xlkappa.spss.table import Label, Printed
 
+UNREAD_KAPPA = "These name a kappa, in a layout or of a kind that xlkappa does not know."
+
 
 class Family(StrEnum):
     CASES = "cases"
@@ -56,6 +58,10 @@ class Quantity(NamedTuple):
     cases: float = math.nan  # valid and missing together, as the same table prints them
     reading: str = ""
 
+    @property
+    def is_inner_count(self) -> bool:
+        return self.reading == Reading.COUNT and None not in (self.row, self.column)
+
 
 class Figure(NamedTuple):
     table: str
@@ -69,7 +75,7 @@ class Unchecked(NamedTuple):
     table: str
     what: str
     reason: str
-    count: int  # 0: the table was not decoded
+    figures: int  # 0: the table was not decoded
 
 
 class Crosstab(NamedTuple):
@@ -98,6 +104,10 @@ class Analysis:
     @property
     def is_whole(self) -> bool:
         return not self.layer or self.all_layers
+
+    @property
+    def has_kappa(self) -> bool:
+        return self.has(Family.KAPPA, Family.WEIGHTED)
 
     def has(self, *families: Family) -> bool:
         return any(figure.quantity.family in families for figure in self.figures)

@@ -13,8 +13,8 @@ from xlkappa.core.ratings import Ratings
 from xlkappa.core.scale import Scale
 from xlkappa.core.values import key_of, read_value
 from xlkappa.spss.basis import ABSENT, Basis
-from xlkappa.spss.figures import Analysis, Crosstab, Family
-from xlkappa.spss.finding import Pair, same_pair, words
+from xlkappa.spss.figures import Analysis, Crosstab
+from xlkappa.spss.finding import Pair, same_pair, the_only_pair, words
 from xlkappa.spss.own_table import category_value, shown_codes, shows_codes
 from xlkappa.spss.table import Label
 from xlkappa.study import Study
@@ -45,7 +45,9 @@ class Reference:
         if analysis and self.is_turned(analysis):
             weights = replace(ledger.weights, matrix=ledger.weights.matrix.T)
             ledger = replace(ledger, counts=ledger.counts.T, weights=weights, clusters=None)
-        return scale_basis(ledger, analysis and analysis.crosstab, knows_missing=not self.ratings.is_table)
+        return scale_basis(
+            ledger, analysis.crosstab if analysis else None, knows_missing=not self.ratings.is_table
+        )
 
 
 def scale_basis(ledger: Ledger, crosstab: Crosstab | None, *, knows_missing: bool = False) -> Basis:
@@ -114,22 +116,14 @@ def has_counts_of(basis: Basis, crosstab: Crosstab | None) -> bool:
 
 def analyses_about(reference: Reference, analyses: Sequence[Analysis]) -> list[Analysis]:
     """By the variables' names; failing that, the only pair with a kappa, the only pair, or equal counts."""
-    equal = [each for each in analyses if has_counts_of(reference.basis(each), each.crosstab)]
+    equal = {each for each in analyses if has_counts_of(reference.basis(each), each.crosstab)}
     whole = [each for each in analyses if each.is_whole or each in equal]
-    named = [each for each in whole if each.variables]
-    unnamed = [each for each in whole if not each.variables]
-    chosen = [each for each in named if same_pair(each.variables, reference.raters)]
-    with_kappa = [each for each in named if each.has(Family.KAPPA, Family.WEIGHTED)]
-    for candidates in (with_kappa, named, [each for each in equal if each.variables]):
-        if (
-            not chosen
-            and candidates
-            and all(same_pair(candidates[0].variables, c.variables) for c in candidates)
-        ):
-            chosen = [each for each in named if same_pair(each.variables, candidates[0].variables)]
+    pair: Pair | None = reference.raters
+    if not any(same_pair(each.variables, pair) for each in analyses):
+        pair = the_only_pair(analyses) or the_only_pair([each for each in analyses if each in equal])
     # Beside other pairs' kappas, one without names could be any pair's.
-    if all(each in chosen for each in with_kappa):
-        chosen += unnamed
+    is_alone = all(same_pair(each.variables, pair) for each in whole if each.variables and each.has_kappa)
+    chosen = [each for each in whole if same_pair(each.variables, pair) or (is_alone and not each.variables)]
     if not chosen:
         first, second = reference.ledger.raters
         raise InputError(
@@ -137,7 +131,7 @@ def analyses_about(reference: Reference, analyses: Sequence[Analysis]) -> list[A
             f"{reference.name}. The output has: {listing(dict.fromkeys(each.title for each in analyses))}.\n"
             + (
                 "Name its two variables with --variables A B."
-                if whole
+                if len(whole) == len(analyses) or not pair
                 else "Each is of one group only. Give that group's data, or run SPSS without the groups."
             )
         )

@@ -9,8 +9,7 @@ from xlkappa.core.errors import InputError, option
 from xlkappa.readers import DataFile
 from xlkappa.spss.check import Check, check
 from xlkappa.spss.claims import read_claims
-from xlkappa.spss.figures import Family
-from xlkappa.spss.finding import Pair, find_figures, same_pair
+from xlkappa.spss.finding import Pair, find_figures, same_pair, the_only_pair
 from xlkappa.spss.readers import read_output
 from xlkappa.spss.reference import Reference
 from xlkappa.spss.table import Label, Output
@@ -85,13 +84,9 @@ def _data(path: Path, study: Study, output: Output | None, variables: Pair | Non
 
 def _output_pairs(output: Output, variables: Pair | None) -> list[tuple[str, str]]:
     """The one pair that the output is plainly about, by its names and by its labels."""
-    analyses = [each for each in find_figures(output).analyses if each.variables]
-    if variables:
-        analyses = [each for each in analyses if same_pair(each.variables, variables)]
-    analyses = [each for each in analyses if each.has(Family.KAPPA, Family.WEIGHTED)] or analyses
-    if not analyses or not (pair := analyses[0].variables):
-        return []
-    if not all(same_pair(pair, each.variables) for each in analyses):
+    analyses = find_figures(output).analyses
+    pair = the_only_pair([each for each in analyses if not variables or same_pair(each.variables, variables)])
+    if not pair:
         return []
     first, second = pair
     names = (first.variable or first.text, second.variable or second.text)

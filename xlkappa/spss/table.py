@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from xlkappa.core.values import Value
@@ -57,6 +58,7 @@ class Printed(NamedTuple):
         return re.sub(r"^(-?)0\.", r"\1.", text) + "%" * self.percent
 
 
+@lru_cache(maxsize=4096)
 def read_printed(text: str) -> Printed | None:
     """A number with a decimal point or comma and any footnote marks; None for other text."""
     text = text.strip()

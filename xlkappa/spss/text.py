@@ -21,6 +21,10 @@ _MOST_LINES = 40  # of one kind, unless all are asked for
 
 
 def headline(check: Check) -> str:
+    return _verdict(check) + " A kappa in the output was NOT checked." * check.skips_a_kappa
+
+
+def _verdict(check: Check) -> str:
     differ, match = check.count(Verdict.DIFFERS), check.count(Verdict.MATCHES)
     if differ:
         return f"{differ:,} of {_figures(differ + match)} compared {'differs' if differ == 1 else 'differ'}."
@@ -118,7 +122,7 @@ def _lines(comparison: Comparison, section: Section) -> Iterator[str]:
     )
     yield from _row(name, str(figure.printed), figure.printed.style(comparison.ours, more_digits=3), verdict)
     for cause in comparison.causes:
-        yield from _wrapped(f"It matches {cause.text}.", 8)
+        yield from _wrapped(f"It matches with {cause.text}.", 8)
     if differs and not comparison.causes:
         yield from _wrapped(f"{NO_CAUSE.capitalize()}.", 8)
 
@@ -157,7 +161,7 @@ def _unchecked(check: Check, most: int | None) -> Iterator[str]:
                 by_reason.setdefault(each.remark, Counter())[name] += 1
     for other in check.others:
         name = f"{other.table}: {other.what}" if other.what else other.table
-        by_reason.setdefault(other.reason, Counter())[name] += other.count
+        by_reason.setdefault(other.reason, Counter())[name] += other.figures
     for reason, names in by_reason.items():
         yield from _wrapped(reason, 2)
         shown = [f"{name} ({count:,})" if count > 1 else name for name, count in names.items()][:most]

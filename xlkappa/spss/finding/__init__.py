@@ -1,8 +1,11 @@
 """Finding figures in tables, whichever reader they came from."""
 
-from collections.abc import Iterable
+from bisect import bisect_right, insort
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
 
-from xlkappa.spss.figures import Analysis, Family, Findings
+from xlkappa.spss.figures import Analysis, Findings
 from xlkappa.spss.finding import commands, distances, measures, words
 from xlkappa.spss.finding.crosstabs import find_crosstabs, is_named_crosstab
 from xlkappa.spss.finding.taking import Source
@@ -13,7 +16,8 @@ Pair = tuple[Label, Label]
 
 def find_figures(output: Output, raters: Pair | None = None) -> Findings:
     """`raters` are the variables of an outside reference, whose figures need no crosstab."""
-    tables = (t for t in output.tables if (t.cells or t.kind or is_named_crosstab(t)) and t.title != "Notes")
+    tables = (table for table in output.tables if table.cells or table.kind or is_named_crosstab(table))
+    tables = (table for table in tables if not table.title.startswith(("Notes", "Output Created")))
     sources = [Source(table, position) for position, table in enumerate(tables)]
     finder = _Finder(raters)
     others = finder.take_crosstabs(sources)
@@ -21,7 +25,7 @@ def find_figures(output: Output, raters: Pair | None = None) -> Findings:
         finder.take_weighted(source)
         finder.take_correlations(source)
     finder.take_distances([source for source in others if not source.taken], output.syntax)
-    analyses = sorted((each for each in finder.analyses if each.figures), key=lambda each: each.position)
+    analyses = sorted((each for each in finder.analyses if each.figures), key=_position)
     return Findings(analyses, [rest for source in sources for rest in source.remainder()])
 
 
@@ -30,17 +34,24 @@ def same_pair(a: Pair | None, b: Pair | None) -> bool:
     return bool(a and b and any(all(map(words.same_variable, a, order)) for order in (b, b[::-1])))
 
 
+def the_only_pair(analyses: Sequence[Analysis]) -> Pair | None:
+    """The variables that all these analyses are about, or else all those with a kappa."""
+    named = [each for each in analyses if each.variables]
+    pairs = [each.variables for each in [each for each in named if each.has_kappa] or named]
+    return pairs[0] if pairs and all(same_pair(pairs[0], pair) for pair in pairs) else None
+
+
 class _Finder:
     def __init__(self, raters: Pair | None) -> None:
         self.raters = raters
         self.analyses: list[Analysis] = []
-        self.by_name: dict[str, list[Analysis]] = {}
+        self.by_pair: dict[frozenset[str], list[Analysis]] = {}  # in the output's order
 
     def add(self, analyses: list[Analysis]) -> list[Analysis]:
         self.analyses += analyses
         for analysis in analyses:
-            for name in {name for label in analysis.variables or () for name in words.names_of(label)}:
-                self.by_name.setdefault(name, []).append(analysis)
+            for key in _keys(analysis.variables) if analysis.is_whole else ():
+                insort(self.by_pair.setdefault(key, []), analysis, key=_position)
         return analyses
 
     def take_crosstabs(self, sources: list[Source]) -> list[Source]:
@@ -55,13 +66,13 @@ class _Finder:
                 summaries.append((source, []))
                 layers = []
             elif measures.is_measures(table):
-                headings = words.squash("".join(path[-1].text for path in table.columns if path))
-                if not layers or headings in seen:  # a second such table is another crosstab's
+                contents = measures.contents(table)
+                if not layers or contents & seen:  # a second such table is another crosstab's
                     alone = summaries and not summaries[-1][1]
                     variables = measures.summary_variables(summaries[-1][0].table) if alone else None
                     new = [Analysis(variables, position=source.position)]
                 measures.take_measures(source, new or layers)
-                seen = {headings} | (set() if new else seen)
+                seen = contents | (set() if new else seen)
             elif new := find_crosstabs(source):
                 seen = set()
             else:
@@ -79,51 +90,51 @@ class _Finder:
 
     def take_weighted(self, source: Source) -> None:
         for row in commands.weighted_rows(source.table):
-            analysis = self.named(row.variables, source) if row.variables else self.agreement(source)
-            analysis = analysis or self.add([Analysis(row.variables, position=source.position)])[0]
+            analysis = self.analysis_of(row.variables or self.subject, source)
             analysis.figures += commands.weighted_figures(source, row)
 
     def take_correlations(self, source: Source) -> None:
         for entry in commands.correlations(source.table):
             source.reason = "No crosstab or reference has these pairs of variables."
-            analysis = self.named(entry.variables, source)
-            if not analysis and same_pair(entry.variables, self.raters):
-                analysis = self.add([Analysis(entry.variables, position=source.position)])[0]
-            if analysis:
+            if self.nearest(entry.variables, source) or same_pair(entry.variables, self.raters):
+                analysis = self.analysis_of(entry.variables, source)
                 analysis.figures += commands.correlation_figures(source, entry)
 
     def take_distances(self, sources: list[Source], syntax: str) -> None:
         computed = distances.computed_distances(syntax)
-        beside_kappa = bool(self.raters) or any(map(_has_kappa, self.analyses))
+        beside_kappa = bool(self.raters) or any(analysis.has_kappa for analysis in self.analyses)
+        subject = the_only_pair(self.analyses)
         for variable in distances.described_variables(sources):
             source = variable.entries[0].source
             pair = next((computed[name] for name in words.names_of(variable.label) if name in computed), None)
             if pair or distances.is_squared_distance(variable, beside_kappa):
-                analysis = (pair and self.named(pair, source)) or self.agreement(source)
-                analysis = analysis or self.add([Analysis(pair, position=source.position)])[0]
-                analysis.figures += variable.figures()
+                # Syntax has the variables' names, where tables in text have only their labels.
+                is_known = pair and (self.nearest(pair, source) or not subject or subject[0].variable)
+                self.analysis_of(pair if is_known else subject, source).figures += variable.figures()
 
-    def named(self, variables: Pair, source: Source) -> Analysis | None:
-        candidates = (each for name in words.names_of(variables[0]) for each in self.by_name.get(name, ()))
-        return _nearest((each for each in candidates if same_pair(each.variables, variables)), source)
+    @cached_property
+    def subject(self) -> Pair | None:
+        """What a table that names no variables is about."""
+        return the_only_pair(self.analyses)
 
-    def agreement(self, source: Source) -> Analysis | None:
-        """The analysis that a table with no variables' names is about, unless there are several pairs."""
-        whole = [each for each in self.analyses if each.is_whole and each.figures]
-        candidates = [each for each in whole if _has_kappa(each)] or whole
-        if len({each.title for each in candidates}) > 1:
-            return None
-        return _nearest(candidates, source)
+    def analysis_of(self, variables: Pair | None, source: Source) -> Analysis:
+        return self.nearest(variables, source) or self.add([Analysis(variables, position=source.position)])[0]
+
+    def nearest(self, variables: Pair | None, source: Source) -> Analysis | None:
+        """The last analysis of this pair before the table, or else the first after it."""
+        for key in _keys(variables):
+            if found := self.by_pair.get(key):
+                return found[max(bisect_right(found, source.position, key=_position) - 1, 0)]
+        return None
 
 
-def _has_kappa(analysis: Analysis) -> bool:
-    return analysis.has(Family.KAPPA, Family.WEIGHTED)
+def _keys(variables: Pair | None) -> list[frozenset[str]]:
+    """By name and by label, in either order."""
+    if not variables:
+        return [frozenset()]
+    spellings = product(*(sorted(words.names_of(label)) for label in variables))
+    return list(dict.fromkeys(map(frozenset, spellings)))
 
 
-def _nearest(analyses: Iterable[Analysis], source: Source) -> Analysis | None:
-    """The last before the table, or else the first after it."""
-    return min(
-        (analysis for analysis in analyses if analysis.is_whole),
-        key=lambda each: (each.position > source.position, abs(each.position - source.position)),
-        default=None,
-    )
+def _position(analysis: Analysis) -> int:
+    return analysis.position

@@ -49,7 +49,7 @@ def _weighted_columns(table: Table) -> list[str]:
 
 def weighted_figures(source: Source, found: WeightedRow) -> Iterator[Figure]:
     table = source.table
-    level = _LEVEL.search(" ".join(label.text for path in table.columns for label in path))
+    level = _LEVEL.search(" ".join([label.text for path in table.columns for label in path] + table.notes))
     for column, statistic in enumerate(_weighted_columns(table)):
         if statistic in ("value", "se", "t", "p", "low", "high"):
             quantity = Quantity(
@@ -72,7 +72,7 @@ class Correlation(NamedTuple):
 
 def correlations(table: Table) -> Iterator[Correlation]:
     """The entries of a matrix off its diagonal. A matrix split into groups has none that can be placed."""
-    found = {}
+    found: dict[tuple[Family, Label], int] = {}
     for at, path in enumerate(table.rows):
         is_coefficient = len(path) > 1 and re.search(r"[ck]orr?[eé]l|coef", path[-1].word)
         if not is_coefficient:

@@ -94,7 +94,7 @@ def _layers(rows: list[Headings]) -> Iterator[list[Headings]]:
         if len(row) < len(run[0]) if nested else words.TOTAL.match(row[-1].word):
             yield run
             run = []
-    if run or not rows:
+    if len(run) == len(rows):  # after other layers, it is one that was cut short
         yield run
 
 
@@ -143,7 +143,7 @@ def _analysis(
         share = readings[0] in PERCENTAGES and source.holds_shares(list(places.values()))
         for (i, j), place in places.items():
             at = (i if i < len(rows) - 1 else None, j if j < len(columns) - 1 else None)
-            name = f"{statistic.text}: row {rows[i][-1].text}, column {columns[j][-1].text}"
+            name = f"{statistic.text:.80}: row {rows[i][-1].text:.80}, column {columns[j][-1].text:.80}"
             quantity = Quantity(Family.CELL, statistic.text, *at)
             analysis.figures += source.take(place, name, quantity, readings, share)
     return analysis

@@ -104,11 +104,11 @@ def _frequencies(source: Source) -> list[Variable]:
             continue
         else:
             name = "missing" if at in missing else "total" if missing and at > missing[0] else "valid"
-            statistics = (name, f"{name} percent", "", "")
+            statistics = (name, f"{name} percent", "whole" * (name == "valid"), "")
         for column, statistic in enumerate(statistics):
             if statistic and (at, column) in table.cells:
                 quantity = Quantity(Family.DISTANCE, statistic, distance=value, cases=cases, power=2)
-                place_name = f"{name}, {_FREQUENCY_COLUMNS[column]}"
+                place_name = f"{name}, {_FREQUENCY_COLUMNS[column]}" if value or column else f"{name} cases"
                 entries.append(Entry(source, (at, column), place_name, quantity, share and column > 0))
     first = table.rows[0][0]
     return [Variable(first if first.variable and first.code is None else Label(table.title), entries)]

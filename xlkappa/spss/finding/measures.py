@@ -67,6 +67,12 @@ def is_measures(table: Table) -> bool:
     return bool(families & {Family.PEARSON, Family.SPEARMAN}) and "se" in column_statistics(table, ())
 
 
+def contents(table: Table) -> set[str]:
+    """What one crosstab cannot have twice: a table with these columns, or any of these measures."""
+    columns = words.squash("".join(path[-1].text for path in table.columns if path))
+    return {columns, *filter(None, map(_family, table.rows))} - {Family.CASES}
+
+
 def take_measures(source: Source, layers: list[Analysis]) -> None:
     """Give each row's figures to the layer that its headings name."""
     table = source.table

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from xlkappa.spss.figures import Figure, Quantity, Unchecked
+from xlkappa.spss.figures import UNREAD_KAPPA, Figure, Quantity, Unchecked
 from xlkappa.spss.table import Printed, Table
 
 Place = tuple[int, int]
@@ -37,8 +37,11 @@ class Source:
     def remainder(self) -> Iterator[Unchecked]:
         table = self.table
         if not self.taken:
-            yield Unchecked(self.title, "", self.reason, len(table.cells))
+            texts = [table.title, *(label.text for path in table.rows + table.columns for label in path)]
+            reason = UNREAD_KAPPA if any("kappa" in text.lower() for text in texts) else self.reason
+            yield Unchecked(self.title, "", reason, len(table.cells))
             return
         rest = (place for place in table.cells if place not in self.taken)
         names = Counter(table.rows[row][-1].text if table.rows[row] else "" for row, _ in rest)
-        yield from (Unchecked(self.title, name, self.reason, count) for name, count in names.items())
+        for name, count in names.items():
+            yield Unchecked(self.title, name, UNREAD_KAPPA if "kappa" in name.lower() else self.reason, count)

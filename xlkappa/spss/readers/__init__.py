@@ -85,7 +85,8 @@ def read_text(text: str, *, is_csv: bool = False) -> Output:
 def _spreadsheet_rows(data: bytes, name: str) -> Iterator[list[Cell]]:
     from xlkappa.readers.spreadsheets import Spreadsheet
 
-    book, budget = Spreadsheet(data, name, limits.MOST_FILE_BYTES), limits.CellBudget()
+    book = Spreadsheet(data, name, limits.MOST_FILE_BYTES)
+    budget = limits.Budget(limits.MOST_SHEET_CELLS, "cells in a workbook")
     for sheet in book.visible_names:
         rows = list(book.grid(sheet).rows())
         budget.spend(sum(map(len, rows)))

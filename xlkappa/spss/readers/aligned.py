@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from xlkappa.spss.readers.grid import nest
-from xlkappa.spss.readers.limits import MOST_HEADING_LEVELS, CellBudget
-from xlkappa.spss.readers.lines import Block, Line, Word, find_blocks
+from xlkappa.spss.readers.limits import MOST_HEADING_LEVELS, Budget
+from xlkappa.spss.readers.lines import Block, Line, Word, find_blocks, straighten
 from xlkappa.spss.table import Headings, Label, Output, Table, read_printed, without_marks
 
 _CROSSED = re.compile(r" [*×] ")
 
 
 def read_aligned(lines: Iterable[Line]) -> Output:
-    tables, loose, budget = [], [], CellBudget()
+    tables, loose, budget = [], [], Budget()
     for block in find_blocks(lines):
         loose += [line.text for line in block.above]
         if block.body:
@@ -77,23 +77,36 @@ class _Columns:
         return [min(bisect_right(self.ends, x), len(self.ends) - 1) if x > self.edge else -1 for x in centres]
 
 
-def _table(block: Block, budget: CellBudget) -> Table:
-    columns = _Columns(block.body)
-    titles, head = _titles_and_head(block, columns)
-    table = Table(without_marks(titles[0]) if titles else "")
-    table.notes = titles[1:] + [line.text for line in block.footnotes]
-    if not columns.spans:
-        return table
+def _table(block: Block, budget: Budget) -> Table:
+    titles, head = _titles_and_head(block, _Columns(block.body))
+    table = _lined_up(head, block.body, budget)
+    if table is None or (head and not all(path[-1].text for path in table.columns)):
+        table = _lined_up(*straighten(head, block.body), budget) or table or Table("")
+    table.title = without_marks(titles[0]) if titles else ""
+    # A heading such as "90% Confidence Interval" can span columns without lining up with any.
+    table.notes = titles[1:] + [line.text for line in block.footnotes + [h for h in head if "% " in h.text]]
+    return table
+
+
+def _lined_up(head: list[Line], body: list[Line], budget: Budget) -> Table | None:
+    """None if the figures do not stand in columns."""
+    if not body or not (columns := _Columns(body)).spans:
+        return None
     columns.settle(head)
-    budget.spend(len(block.body) * len(columns.spans))
-    figures = [[word for word in line.numbers if word.start >= columns.starts[0]] for line in block.body]
-    stubs = [Line(line.words[: len(line.words) - len(own)]) for line, own in zip(block.body, figures)]
-    table.rows = _row_headings(stubs, [bool(own) for own in figures])
-    table.columns = _column_headings(head, columns)
+    budget.spend(len(body) + len(head) * len(columns.spans))
+    figures = [[word for word in line.numbers if word.start >= columns.starts[0]] for line in body]
+    for line, own in zip(body, figures):
+        apart = [
+            phrase for phrase in line.phrases[1:] if phrase[0] in line.numbers[: len(line.numbers) - len(own)]
+        ]
+        if len(apart) > bool(own):  # a row has one code at most, so figures have strayed among the headings
+            return None
+    stubs = [Line(line.words[: len(line.words) - len(own)]) for line, own in zip(body, figures)]
+    table = Table("", _row_headings(stubs, [bool(own) for own in figures]), _column_headings(head, columns))
     for row, own in enumerate(filter(None, figures)):
         for word in own:
             if (place := (row, columns.of_number(word))) in table.cells or not table.rows:
-                return Table(table.title)  # the columns do not line up, so no figure can be placed
+                return None
             if (number := read_printed(word.text)) is not None:
                 table.cells[place] = number
     return table
@@ -106,12 +119,18 @@ def _titles_and_head(block: Block, columns: _Columns) -> tuple[list[str], list[L
     head: list[Line] = []
     while above and (above[-1].words or not head):
         line = above[-1]
-        if len(line.phrases) == 1:
+        heads_figures = any(
+            word.start == span.start for word in line.words[1:] for span in columns.spans[-1:]
+        )
+        if len(line.phrases) == 1 and not (
+            heads_figures and block.above[-1].words and not _CROSSED.search(line.text)
+        ):
             is_first = len(above) == 1 or not above[-2].words
             is_centred = is_first and abs((line.start + line.end) / 2 - centre) < 2
-            if line.start < columns.edge or is_centred or _CROSSED.search(line.text):
-                if line.end > columns.edge or is_first or not head or len(above[-2].phrases) < 2:
-                    break
+            is_title = line.start < columns.edge or is_centred or _CROSSED.search(line.text)
+            is_corner = head and not is_first and line.end <= columns.edge and len(above[-2].phrases) > 1
+            if is_title and not is_corner:
+                break
         head[:0] = [line] if line.words else []
         above.pop()
     while above and not above[-1].words:
@@ -148,7 +167,7 @@ def _column_headings(head: list[Line], columns: _Columns) -> list[Headings]:
         depth += 1
     outer = " ".join(text for texts, _ in lines[:depth] for text in texts[:-1] if text)
     owner = next((at for texts, _ in lines[:depth] for at, text in enumerate(texts) if text), -1)
-    headings = []
+    headings: list[Headings] = []
     for at in range(size):
         own = lines if at == size - 1 else lines[depth:]
         inner = " ".join(texts[at] for texts, _ in own if texts[at])

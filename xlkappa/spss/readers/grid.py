@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from xlkappa.core.values import show, tidy
-from xlkappa.spss.readers.limits import MOST_HEADING_LEVELS, CellBudget
+from xlkappa.spss.readers.limits import MOST_HEADING_LEVELS, Budget
 from xlkappa.spss.table import Headings, Label, Output, Printed, Table, read_printed, without_marks
 
 Cell = str | Printed  # "" is blank
@@ -14,7 +14,7 @@ def split_grid(rows: Iterable[Row]) -> Output:
     """Tables stacked one below another, between titles, footnotes and blank rows."""
     tables: list[Table] = []
     loose: list[str] = []
-    budget = CellBudget()
+    budget = Budget()
     for above, block, below in _blocks(rows):
         loose += above + below
         if block:
@@ -59,7 +59,7 @@ def _take_title(lines: list[str]) -> list[str]:
     return title[::-1]
 
 
-def grid_table(title: str, rows: Sequence[Row], notes: list[str], budget: CellBudget) -> Table:
+def grid_table(title: str, rows: Sequence[Row], notes: list[str], budget: Budget) -> Table:
     table = Table(without_marks(title.removeprefix("Table: ")), notes=notes)
     width = max(map(len, rows))
     budget.spend(width * len(rows))

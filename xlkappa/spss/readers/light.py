@@ -101,7 +101,7 @@ class _Decoder:
             number = value.number or read_printed(value.label.text)
             if number is None:
                 continue
-            leaves = []
+            leaves: list[tuple[int, Headings]] = []
             for dimension in reversed(dimensions):
                 index, leaf = divmod(index, len(dimension.leaves))
                 leaves.insert(0, dimension.leaves[leaf])

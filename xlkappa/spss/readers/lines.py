@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from xlkappa.spss.readers.limits import Budget
 from xlkappa.spss.table import read_printed
 
 _WORD = re.compile(r"(?:< )?\S+(?: %(?= |$)(?<=\d %)(?! [^\W\d]))?")
 _BOXED = re.compile(r"\s*(?:[|─-╿]|\+[-=])")
 _BAR = re.compile(r"[|│┃║]")
-_RULE = re.compile(r"[-=+:_]*[-=_]{2}[-=+:_]*|(?<=\|)-(?=\|)|\+-\+|[─━┄-═╒-╿]")
+_RULE = re.compile(r"[-=+:_]{2,}|(?<=\|)-(?=\|)|[─━┄-═╒-╿]")
 _ONLY_RULES = re.compile(r"[-=+_:|\s─-╿]+")
 _FOOTNOTE_MARK = re.compile(r"[a-z][.)]?|\*+\.?")
 _LONGEST_LINE = 5000
@@ -69,11 +71,14 @@ class Block(NamedTuple):
 
 
 def text_lines(text: str) -> Iterator[Line]:
+    budget = Budget(unit="words")
     for line in text.splitlines():
         line = line[:_LONGEST_LINE].expandtabs().replace("\xa0", " ")
         if line.strip() and _ONLY_RULES.fullmatch(line):
             continue
-        yield Line(_boxed_words(line) if _BOXED.match(line) else _words(line))
+        words = _boxed_words(line) if _BOXED.match(line) else _words(line)
+        budget.spend(len(words))
+        yield Line(words)
 
 
 def _words(text: str) -> list[Word]:
@@ -120,10 +125,11 @@ def _starts_body(lines: list[Line], at: int) -> bool:
             following.append(other)
     if following and following[0].start < line.start - 2:
         return False  # a heading or the category codes, above the row headings
-    if len(line.numbers) == 1:  # as a title may end: figures have another below them
-        return any(line.numbers[0].overlaps(number) for other in following for number in other.numbers) and (
-            len(line.phrases) > 1 or len(following[0].numbers) == 1
-        )
+    if len(line.numbers) == 1:  # as a title may end, but a figure has a heading above or another below
+        number = line.numbers[0]
+        is_headed = at > 0 and not number.text.isdigit() and any(map(number.overlaps, lines[at - 1].words))
+        is_followed = any(number.overlaps(each) for other in following for each in other.numbers)
+        return is_headed or (is_followed and (len(line.phrases) > 1 or len(following[0].numbers) == 1))
     return not (at and following and _is_codes(lines[at - 1], line, following[0]))
 
 
@@ -145,3 +151,29 @@ def _body_end(lines: list[Line], first: int) -> int:
             return last_figures
         end += 1
     return end
+
+
+def straighten(head: list[Line], body: list[Line]) -> tuple[list[Line], list[Line]]:
+    """Typed or pasted columns that wander, put in line by the order of their cells."""
+    counts = [len(line.numbers) for line in body if line.numbers]
+    if any(b.start - a.end <= 1 and not b.whole for line in body for a, b in pairwise(line.numbers)):
+        return [], []  # single spaces do not say where a heading ends
+    # A row of totals has no code before its figures.
+    size = counts[-1] if counts[-1] == max(counts) - 1 > 2 else max(counts)
+    left = max(line.end for line in body + head) + 2
+
+    def cells(texts: Iterable[str], columns: Iterable[int]) -> list[Word]:
+        return [Word(text, left + 2 * at, left + 2 * at + 1, whole=True) for text, at in zip(texts, columns)]
+
+    headings = []
+    for line in head:
+        texts = [" ".join(word.text for word in phrase) for phrase in line.phrases][-size:]
+        if len(texts) >= size - 1 or line is not head[-1]:
+            is_name_and_total = len(texts) == 2 and line is not head[-1]
+            headings.append(Line(cells(texts, (0, size - 1) if is_name_and_total else range(size))))
+    rows = []
+    for line in body:
+        figures = line.numbers[-size:]
+        stub = line.words[: len(line.words) - len(figures)]
+        rows.append(Line(stub + cells((word.text for word in figures), range(size))))
+    return headings, rows

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2
 
-from xlkappa.spss.readers.limits import MOST_PAGES, CellBudget, too_large, unreadable
+from xlkappa.spss.readers.limits import MOST_PAGES, MOST_PDF_CHARACTERS, Budget, too_large, unreadable
 from xlkappa.spss.readers.lines import Line, Word
 
 _POINTS_A_CHARACTER = 4.0
@@ -24,7 +24,7 @@ class _Letter(NamedTuple):
 
 def pdf_lines(data: bytes) -> list[Line]:
     lines: list[Line] = []
-    budget = CellBudget()
+    budget = Budget(MOST_PDF_CHARACTERS, "characters in a PDF")
     try:
         with pypdfium2.PdfDocument(data) as document:
             if len(document) > MOST_PAGES:
@@ -38,7 +38,7 @@ def pdf_lines(data: bytes) -> list[Line]:
     return lines
 
 
-def _letters(page: Any, budget: CellBudget) -> list[_Letter]:
+def _letters(page: Any, budget: Budget) -> list[_Letter]:
     budget.spend(page.count_chars())
     letters = []
     for at in range(page.count_chars()):

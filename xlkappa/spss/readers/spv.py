@@ -11,7 +11,7 @@ from xlkappa.core.errors import InputError, quoted
 from xlkappa.core.values import tidy
 from xlkappa.readers.limits import ZIP_ERRORS
 from xlkappa.spss.readers.light import DamagedTableError, read_light_table
-from xlkappa.spss.readers.limits import MOST_TEXT_BYTES, check_bytes, unreadable
+from xlkappa.spss.readers.limits import MOST_TEXT_BYTES, Budget, check_bytes, unreadable
 from xlkappa.spss.table import Output, Table
 
 _OUTLINE = "outputViewer"
@@ -55,7 +55,7 @@ def open_archive(data: bytes, name: str) -> zipfile.ZipFile | None:
 
 
 def read_spv(archive: zipfile.ZipFile, name: str) -> Output:
-    members = _Members(archive)
+    members, budget = _Members(archive), Budget()
     tables, texts, legacy = [], [], 0
     try:
         for title, item in _items(members):
@@ -67,6 +67,7 @@ def read_spv(archive: zipfile.ZipFile, name: str) -> Output:
                     legacy += 1
                 elif _WANTED.search(kind) or "kappa" in (title + item.get("commandName", "")).lower():
                     tables.append(_decode(members.read(item.findtext(".//{*}dataPath", "")), title, kind))
+                    budget.spend(len(tables[-1].cells))
                     continue
                 tables.append(Table(title, kind=kind))
     except InputError:

@@ -7,7 +7,7 @@ from lxml import etree, html
 
 from xlkappa.core.values import tidy
 from xlkappa.spss.readers.grid import grid_table
-from xlkappa.spss.readers.limits import CellBudget
+from xlkappa.spss.readers.limits import MOST_TAGS, Budget
 from xlkappa.spss.table import Output, Table
 
 _WIDEST_SPAN = 1000
@@ -17,21 +17,22 @@ _CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def read_html(text: str) -> Output:
+    Budget(MOST_TAGS, "HTML tags").spend(text.count("<"))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = etree.fromstring(_CLOSING.sub("", _BREAK.sub("\n", text)).encode(), parser)
     if root is None:
         return Output([])
-    for hidden in root.xpath("//sup | //sub | //style | //script | //span[@class='details']"):
-        hidden.drop_tree()
-    budget = CellBudget()
-    tables = []
-    for element in root.xpath("//table[not(.//table)]"):
-        tables.append(_table(element, budget))
-        element.drop_tree()
+    for summary in root.find_class("details"):  # for screen readers
+        summary.tag = "script"
+    etree.strip_elements(root, "sup", "sub", "style", "script", with_tail=False)
+    budget = Budget()
+    innermost = (element for element in root.iter("table") if element.find(".//table") is None)
+    tables = [_table(element, budget) for element in innermost]
+    etree.strip_elements(root, "table", with_tail=False)
     return Output(tables, root.text_content())
 
 
-def _table(element: Any, budget: CellBudget) -> Table:
+def _table(element: Any, budget: Budget) -> Table:
     lines = [tidy(caption.text_content()) for caption in element.iter("caption")]
     rows: list[list[str]] = []
     covered_until: dict[int, int] = {}  # for each column, the first row that no cell from above reaches
