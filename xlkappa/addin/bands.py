@@ -1,0 +1,62 @@
+"""Scores in a range, recoded to band numbers by the core's rules."""
+
+from typing import Any
+
+import numpy as np
+
+from xlkappa.addin.cells import PLACES, Cells, as_rows, encode, is_blank, read_items, shape
+from xlkappa.addin.headers import texts_among, written_like
+from xlkappa.core.errors import InputError, quoted
+from xlkappa.core.inference import settle_scale
+from xlkappa.core.scale import declare
+from xlkappa.core.seen import Seen
+from xlkappa.core.values import ERROR_WORDS, MISSING_WORDS, read_value, show, tidy
+
+
+def band(values: Cells, cuts: Cells, categories: Cells, missing: Cells) -> list[list[Any]]:
+    """Bands from 1, in the shape of the values. A missing score becomes "", and a heading stays."""
+    declared = declare(
+        read_items("categories", categories),
+        cuts=read_items("cuts", cuts),
+        missing=read_items("missing", missing),
+    )
+    if not declared.cuts:
+        raise InputError('There are no cuts. Give each band\'s upper bound but the last, as "8,10,12,14".')
+    rows = as_rows(values)
+    height, width = shape(rows)
+    cells = list(rows) if width == 1 else [(cell,) for row in rows for cell in row]
+    absent = {show(code).lower() for code in (*MISSING_WORDS, *declared.missing)}
+    headings = _take_headings(cells, width if height > 1 else 1, absent)
+
+    column = encode("values", cells)
+    place = PLACES.get({}).get("values")
+    column.row_numbers = np.arange(len(cells)) // width + (1 if place is None else place.row)
+    positions = column.positions()
+    used = np.bincount(positions, minlength=2 * len(column.values)) > 0
+    seen = Seen((column, column), used, (), declared.missing)
+    scale = settle_scale(seen, declared, {}, order=(), is_table=False, needs_order=True)
+    results: list[Any] = [*map(float, range(1, len(scale) + 1)), ""]
+    bands = [results[code] for code in seen.codes(scale)[positions].tolist()]
+    for position, heading in headings.items():
+        bands[position] = heading
+    return [bands[start : start + width] for start in range(0, len(bands), width)]
+
+
+def _take_headings(cells: list[Any], step: int, absent: set[str]) -> dict[int, str]:
+    """Blank out the text at the top of each column, and return it by position."""
+    headings = {}
+    for start in range(step):
+        filled = (at for at in range(start, len(cells), step) if not is_blank(cells[at][0]))
+        top, following = next(filled, None), next(filled, None)
+        if top is None or following is None or not isinstance(text := cells[top][0], str):
+            continue
+        if (key := tidy(text).lower()) in absent or key in ERROR_WORDS:
+            continue
+        if isinstance(read_value(text), str):
+            headings[top], cells[top] = text, (None,)
+        elif not written_like(key, texts_among(cell for (cell,) in cells[following::step])):
+            raise InputError(
+                f"The first value, {quoted(text)}, is text above real numbers: a heading, or a score? "
+                "Start the range below it, or type it again as a number."
+            )
+    return headings
