@@ -1,3 +1,123 @@
+"""install, uninstall, doctor and self-check."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from xlkappa.core.errors import InputError
+from xlkappa.output import check_target, free_name
+
 app = typer.Typer()
+
+
+class Host(StrEnum):
+    EXCEL = "excel"
+    LIBREOFFICE = "libreoffice"
+
+
+HostOption = Annotated[Host, typer.Option(case_sensitive=False, help="The spreadsheet program.")]
+SharedOption = Annotated[bool, typer.Option("--shared", help="LibreOffice only: for every user; needs root.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+
+
+@app.command()
+def install(
+    host: HostOption = Host.EXCEL,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Only write the .xlam or .oxt file; install nothing."),
+    ] = None,
+    python: Annotated[
+        str | None, typer.Option(metavar="PATH", help="With -o: the Python that the file is to start.")
+    ] = None,
+    shared: SharedOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Make =WKAPPA(...) work in every workbook."""
+    _check_shared(host, shared)
+    if output is not None:
+        _write_only(host, output, python or sys.executable, force)
+    elif python is not None:
+        raise InputError("--python goes with -o FILE. To install for another Python, run xlkappa from it.")
+    elif host is Host.EXCEL:
+        from xlkappa.addin.excel import install as excel
+
+        print(
+            f"Installed {excel.install()}.\nRestart Excel, then type =WKAPPA(A2:A50, B2:B50) in any workbook."
+        )
+    else:
+        from xlkappa.addin.calc import install as calc
+
+        calc.install(shared)
+        print(
+            "Installed the extension.\nRestart LibreOffice, then type =WKAPPA(A2:A50; B2:B50) in any sheet."
+        )
+
+
+@app.command()
+def uninstall(host: HostOption = Host.EXCEL, shared: SharedOption = False) -> None:
+    """Remove what install put in place."""
+    from xlkappa.addin.calc import install as calc
+    from xlkappa.addin.excel import install as excel
+
+    _check_shared(host, shared)
+    removed = excel.uninstall() if host is Host.EXCEL else calc.uninstall(shared)
+    print("Removed the functions." if removed else "The functions were not installed.")
+
+
+@app.command()
+def doctor(host: HostOption = Host.EXCEL, shared: SharedOption = False) -> None:
+    """Check each link from the spreadsheet to Python, and say how to mend a broken one."""
+    from xlkappa.addin.calc import doctor as calc
+    from xlkappa.addin.excel import doctor as excel
+
+    _check_shared(host, shared)
+    for finding in excel.examine() if host is Host.EXCEL else calc.examine(shared):
+        print(f"{'ok    ' if finding.holds else 'BROKEN'}  {finding.text}", flush=True)
+        if not finding.holds:
+            raise typer.Exit(1)
+    print(f"To try every function in the spreadsheet itself, run xlkappa self-check --host {host}.")
+
+
+@app.command()
+def self_check(
+    host: HostOption = Host.EXCEL,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The workbook to write.")] = None,
+    force: ForceOption = False,
+) -> None:
+    """Write a workbook that calls every cell function beside its expected value."""
+    from xlkappa.addin.self_check import write_self_check
+
+    path = output or free_name(Path("self_check.xlsx"))
+    _check_output(path, ".xlsx", force)
+    write_self_check(path, for_calc=host is Host.LIBREOFFICE)
+    print(f"Wrote {path}. Open it, and read the verdict at the top.")
+
+
+def _check_shared(host: Host, shared: bool) -> None:
+    if shared and host is Host.EXCEL:
+        raise InputError("--shared goes with --host libreoffice. For Excel, each user runs xlkappa install.")
+
+
+def _check_output(path: Path, suffix: str, force: bool) -> None:
+    if path.suffix.lower() != suffix:
+        raise InputError(f"{path} must end in {suffix}. Choose another name.")
+    check_target(path, force=force)
+
+
+def _write_only(host: Host, path: Path, python: str, force: bool) -> None:
+    from xlkappa.addin.calc.extension import write_extension
+    from xlkappa.addin.excel.install import write_addin
+    from xlkappa.addin.excel.link import link_to
+
+    _check_output(path, ".xlam" if host is Host.EXCEL else ".oxt", force)
+    if host is Host.EXCEL:
+        link = link_to(python)
+        write_addin(path, link)
+        print(f"Wrote {path}. It needs xlkappa and xlwings {link.xlwings_version} in {link.python}.")
+    else:
+        write_extension(path, python)
+        print(f"Wrote {path}. It needs xlkappa in {python}. Add it under Tools > Extensions.")

@@ -1,0 +1,233 @@
+"""The .xlam as written: read back by oletools, linted, and run in pyOpenVBA's model of Excel."""
+
+import re
+
+import openpyxl
+import pytest
+from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.interpreter import EMPTY, VBAArray, VBAErrorValue, VBAObject, method, parse_module
+from pyvbaanalysis import analyze_office_file
+
+from tests.addin.reference import vba_of, vba_setting
+from xlkappa.addin.excel.install import write_addin
+from xlkappa.addin.excel.link import link_to
+from xlkappa.addin.excel.vba import recorded_link
+from xlkappa.addin.functions import FUNCTIONS
+
+PYTHON = r"C:\Program Files\Python 3\python.exe"
+VALUE_ERROR, DIVISION_ERROR = VBAErrorValue(2015), VBAErrorValue(2007)
+
+
+@pytest.fixture(scope="module")
+def addin(tmp_path_factory):
+    path = tmp_path_factory.mktemp("addin") / "xlkappa.xlam"
+    write_addin(path, link_to(PYTHON))
+    return path
+
+
+class StubServer(VBAObject):
+    """Converts values as COM and xlwings' CallUDF do, around the real functions."""
+
+    def __init__(self):
+        self.calls = []
+
+    @method
+    def CallUDF(self, module, name, arguments):
+        self.calls.append((module, name, from_vba(arguments)))
+        result = FUNCTIONS[name].call(*from_vba(arguments))
+        if not isinstance(result, list):
+            return plain(result)
+        if len(result) == 1:
+            return VBAArray([(0, len(result[0]) - 1)], items=list(map(plain, result[0])))
+        items = [plain(cell) for side in zip(*result) for cell in side]
+        return VBAArray([(0, len(result) - 1), (0, len(result[0]) - 1)], items=items)
+
+
+def plain(cell):
+    return str(cell) if isinstance(cell, str) else cell
+
+
+def from_vba(value):
+    if isinstance(value, VBAArray):
+        items = tuple(map(from_vba, value.items))
+        height = value.bounds[0][1] - value.bounds[0][0] + 1
+        return items if value.dimensions == 1 else tuple(items[row::height] for row in range(height))
+    if isinstance(value, VBAErrorValue):
+        return value.number - 2146828288
+    return None if value is EMPTY else value if isinstance(value, bool | str) else float(value)
+
+
+@pytest.fixture
+def excel(addin):
+    """A sheet of ratings, and the add-in's VBA with the stub in place of the Bridge module."""
+    app = ExcelApplication()
+    app.add_workbook()
+    for row, pair in enumerate([("Ann", "Ben"), (1, 1), (2, 2), (3, 2), (3, 3)], 1):
+        for letter, value in zip("AB", pair):
+            app.sheet(1).set_value(f"{letter}{row}", value)
+    sources = vba_of(addin)
+    for name in ("Wrappers", "Calls", "Settings"):
+        app.add_module(sources[name], name=name)
+    app.add_module(
+        "Private stub As Object\nSub Connect(server)\nSet stub = server\nEnd Sub\n"
+        "Function PythonServer() As Object\nSet PythonServer = stub\nEnd Function\n",
+        name="Bridge",
+    )
+    app.server = StubServer()
+    app.interpreter.run("Connect", [app.server])
+    return app
+
+
+def compute(excel, expression):
+    name = f"Probe{len(excel.interpreter.modules)}"
+    excel.add_module(f"Function {name}()\n{name} = {expression}\nEnd Function\n", name=f"{name}Module")
+    return excel.interpreter.run(name, [])
+
+
+def test_the_vba_lints_clean_and_keeps_to_the_limits_of_the_language(addin):
+    assert {name: problems for name, problems in analyze_office_file(addin).items() if problems} == {}
+    for source in vba_of(addin).values():
+        parse_module(source)  # the linter lets an unclosed block pass
+        assert source.isascii()
+        assert max(map(len, source.splitlines())) <= 1023
+        assert not re.search(r"(.* _\r?\n){25}", source)
+
+
+def test_no_workbook_has_a_say_in_what_runs(addin):
+    sources = vba_of(addin)
+    assert vba_setting(addin, "ServerCommand") == f'"{PYTHON}" -E -P -m xlkappa.addin.excel.server $(CLSID)'
+    assert vba_setting(addin, "DllFolders") == [r"C:\Program Files\Python 3"]
+    code = re.sub(r"(?m)^\s*'.*", "", sources["Bridge"] + sources["Calls"] + sources["Wrappers"])
+    assert not re.search(r"(?i)ActiveWorkbook|ActiveSheet|Environ|\.Path\b|\.conf|cmd\.exe|Shell", code)
+
+
+@pytest.mark.parametrize("folder", ["D:\\Zoë & Łukasz\\统计 😀\\venv", "C:\\a $(b) 100%", "C:\\" + "я" * 200])
+def test_any_path_survives_the_way_into_vba(tmp_path, folder):
+    link = link_to(folder + "\\Scripts\\python.exe")
+    write_addin(path := tmp_path / "odd.xlam", link)
+    assert vba_setting(path, "DllFolders") == [folder + "\\Scripts", folder]
+    assert vba_setting(path, "PythonFolder") == folder + "\\Scripts"
+    assert vba_setting(path, "ServerCommand").startswith('".\\python.exe" -E -P ')
+    assert recorded_link(vba_of(path)["Settings"]) == link
+
+
+@pytest.mark.parametrize("entry", FUNCTIONS.values(), ids=FUNCTIONS)
+def test_every_wrapper_reaches_its_function(excel, addin, entry):
+    second = '"1,2"' if entry.name == "WKAPPA_BAND" else 'Range("B1:B5")'
+    result = compute(excel, f'{entry.name}(Range("A1:A5"), {second})')
+    [(module, name, arguments)] = excel.server.calls
+    assert (module, name, len(arguments)) == ("xlkappa.addin.functions", entry.name, len(entry.arguments) + 1)
+    assert isinstance(result, VBAArray if entry.gives_table else float | str)
+    assert f'MacroOptions Macro:="{entry.name}"' in vba_of(addin)["Settings"]
+
+
+def test_whole_columns_and_rows_are_trimmed_before_they_cross(excel):
+    assert compute(excel, 'WKAPPA(Range("A:A"), Range("B:B"), , "1..3")') == pytest.approx(0.8)
+    compute(excel, 'WKAPPA(Range("2:2"), Range("3:3"))')
+    columns, rows = (arguments for _, _, arguments in excel.server.calls)
+    assert columns[:5] == (
+        (("Ann",), (1,), (2,), (3,), (3,)),
+        (("Ben",), (1,), (2,), (2,), (3,)),
+        None,
+        "1..3",
+        None,
+    )
+    assert rows[:2] == (((1, 1),), ((2, 2),))
+
+
+def test_errors_are_real_error_values(excel):
+    assert compute(excel, 'WKAPPA(Range("A2:A4"), Range("B3:B5"))') == VALUE_ERROR
+    assert "starts in row 2 and rater2 in row 3" in compute(
+        excel, 'WKAPPA_WHY(Range("A2:A4"), Range("B3:B5"))'
+    )
+    assert "2 separate ranges" in compute(excel, 'WKAPPA_WHY(Range("A2:A3,A5"), Range("B2:B3"))')
+    constant = 'Range("A4:A5"), Range("A4:A5")'
+    assert compute(excel, f"WKAPPA({constant})") == DIVISION_ERROR
+    assert compute(excel, f"WKAPPA_CI({constant})").items == [DIVISION_ERROR] * 2
+    assert DIVISION_ERROR in compute(excel, f"WKAPPA_LEDGER({constant})").items
+
+
+def test_a_dead_server_gives_an_error_and_why_names_the_cure(excel):
+    excel.add_module("Sub Cut()\nConnect Nothing\nEnd Sub\n", name="Scissors")
+    excel.run("Cut")
+    assert compute(excel, 'WKAPPA(Range("A2:A5"), Range("B2:B5"))') == VALUE_ERROR
+    assert "xlkappa doctor" in compute(excel, 'WKAPPA_WHY(Range("A2:A5"), Range("B2:B5"))')
+
+
+WINDOWS_STUBS = """
+Public Trace As String, Current As String, Working As Boolean, Stub As Object
+Function LoadLibraryW(fileName)
+    Trace = Trace & "load " & fileName & ";"
+    LoadLibraryW = IIf(InStr(fileName, "Scripts") > 0, 0, 1)
+End Function
+Function GetCurrentDirectoryW(capacity, buffer)
+    buffer = Current
+End Function
+Function SetCurrentDirectoryW(folder)
+    Current = folder
+    SetCurrentDirectoryW = 1
+End Function
+Function XLPyDLLActivateAuto(result, commandLine, activation)
+    Trace = Trace & "start in " & Current & ";"
+    If Working Then Set result = Stub Else result = "It died."
+    XLPyDLLActivateAuto = IIf(Working, 0, -1)
+End Function
+Function Attempt(server, works)
+    Set Stub = server
+    Working = works
+    Current = "workbooks"
+    Attempt = WKAPPA_WHY(Array(1, 2), Array(1, 2))
+    Trace = Trace & "back in " & Current
+    Attempt = Attempt & "|" & Trace
+End Function
+"""
+
+
+@pytest.mark.parametrize(("works", "answer"), [(True, "Kappa is 1.000."), (False, "It died.")])
+def test_the_bridge_starts_python_in_its_own_folder_and_returns(tmp_path, works, answer):
+    link = link_to(r"C:\venv\Scripts\python.exe")
+    write_addin(path := tmp_path / "bridge.xlam", link)
+    sources, app = vba_of(path), ExcelApplication()
+    # The interpreter cannot call a DLL, so stubs replace the declarations, and strings their addresses.
+    sources["Bridge"] = re.sub(r"Private Declare .*|StrPtr\((\w+)\)", r"\1", sources["Bridge"])
+    for name in ("Wrappers", "Calls", "Settings", "Bridge"):
+        app.add_module(sources[name], name=name)
+    app.add_module(WINDOWS_STUBS, name="Stubs")
+    result, trace = app.run("Attempt", StubServer(), works).split("|")
+    assert answer in result
+    assert trace.split(";") == [
+        rf"load C:\venv\Scripts\{link.dll_name(64)}",
+        rf"load C:\venv\{link.dll_name(64)}",
+        r"start in C:\venv\Scripts",
+        "back in workbooks",
+    ]
+
+
+def test_self_check_writes_a_workbook_without_stored_results(cli, tmp_path):
+    assert [cli("self-check").status for _ in range(2)] == [0, 0]
+    assert openpyxl.load_workbook(tmp_path / "self_check-2.xlsx")["Check"]["C7"].value.text.startswith(
+        "=WKAPPA("
+    )
+    assert openpyxl.load_workbook(tmp_path / "self_check.xlsx", data_only=True)["Check"]["A4"].value is None
+
+
+def test_install_can_write_the_file_on_any_system(cli, tmp_path):
+    assert cli("install", "-o", "mine.xlam", "--python", PYTHON).status == 0
+    assert PYTHON in vba_setting(tmp_path / "mine.xlam", "ServerCommand")
+    assert "--force" in cli("install", "-o", "mine.xlam", "--python", PYTHON).err
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.xlam"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["install", "-o", "a.xlam", "--python", "python"], "full path"),
+        (["install", "-o", "a.xlsx", "--python", PYTHON], "must end in .xlam"),
+        (["install", "--python", PYTHON], "goes with -o"),
+        (["doctor", "--shared"], "--host libreoffice"),
+        (["self-check", "-o", "nowhere/a.xlsx"], "does not exist"),
+    ],
+)
+def test_bad_options_are_refused(cli, tmp_path, arguments, reason):
+    outcome = cli(*arguments)
+    assert (outcome.status, reason in outcome.err, list(tmp_path.iterdir())) == (2, True, [])

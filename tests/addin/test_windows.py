@@ -1,0 +1,168 @@
+"""The Windows path under Wine: a Windows Python, xlwings' own DLL and its COM server. Excel is not run.
+
+.ci/windows-python prepares them. The tests add a virtual environment that imports this checkout.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.addin.reference import DIVISION_BY_ZERO, NOT_AVAILABLE, column, raw, vba_setting
+from tests.support import ROOT, WORKED_EXAMPLE, pairs_of, program
+from xlkappa.addin.functions import FUNCTIONS
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+WINDOWS = Path(os.environ.get("XLKAPPA_WINDOWS") or CACHE / "xlkappa" / "windows")
+
+# Wine resets APPDATA for the programs that it starts, so a test's own value is set from inside.
+COMMAND_LINE = "import os, sys; os.environ['APPDATA'] = sys.argv.pop(1); import xlkappa.__main__"
+CLIENT = """
+import json, sys
+from pathlib import Path
+from xlkappa.addin.excel.client import server
+job = json.loads(Path(sys.argv[1]).read_text())
+with server(Path(job["dll"]), job["command"], job["folder"]) as call:
+    print(json.dumps([call(*each) for each in job["calls"]]))
+"""
+
+
+def on_windows(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+class Machine:
+    """A user's folder, with a virtual environment and a folder of workbooks in it."""
+
+    def __init__(self, home):
+        self.wine = program("wine")
+        program(str(WINDOWS / "python" / "python.exe"))
+        self.home, self.venv, self.workbooks = home, home / "venv", home / "workbooks"
+        self.addin = home / "Microsoft" / "Excel" / "XLSTART" / "xlkappa.xlam"
+        self.workbooks.mkdir(parents=True)
+        base = WINDOWS / "python"
+        made = self.run(
+            "-m", "venv", "--without-pip", "--system-site-packages", on_windows(self.venv), python=base
+        )
+        assert made.returncode == 0, made.stdout
+        self.packages = self.venv / "Lib" / "site-packages"
+        (self.packages / "checkout.pth").write_text(f"import sys; sys.path.insert(0, {on_windows(ROOT)!a})\n")
+        self.dll = Path(shutil.copy(next(base.glob("xlwings64-*.dll")), self.venv))
+
+    def run(self, *arguments, python=None):
+        environment = {
+            **os.environ,
+            "WINEPREFIX": str(WINDOWS / "wine"),
+            "WINEDEBUG": "-all",
+            "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b;winedbg.exe=d",  # numpy needs the real ucrtbase
+            "LC_ALL": "C.UTF-8",
+        }
+        command = [self.wine, (python or self.venv / "Scripts") / "python.exe", "-P", *arguments]
+        return subprocess.run(
+            command,
+            input="",
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            env=environment,
+            cwd=self.workbooks,
+            timeout=300,
+        )
+
+    def xlkappa(self, *arguments):
+        return self.run("-c", COMMAND_LINE, on_windows(self.home), *arguments)
+
+    def call(self, calls, folder=None):
+        """Through the DLL, with the command line and folder that the installed add-in's VBA gives."""
+        job = {
+            "dll": on_windows(self.dll),
+            "command": vba_setting(self.addin, "ServerCommand"),
+            "folder": folder or vba_setting(self.addin, "PythonFolder"),
+            "calls": calls,
+        }
+        (self.home / "job.json").write_text(json.dumps(job))
+        done = self.run("-c", CLIENT, on_windows(self.home / "job.json"))
+        assert done.returncode == 0, done.stdout
+        return json.loads(done.stdout.splitlines()[-1])
+
+
+def installed(home):
+    machine = Machine(home)
+    done = machine.xlkappa("install")
+    assert done.returncode == 0, done.stdout
+    return machine
+
+
+@pytest.fixture(scope="module", params=["Ann Lee & Co", "Zoë Łukasz 统计"])
+def machine(request, tmp_path_factory):
+    return installed(tmp_path_factory.mktemp("windows") / request.param)
+
+
+def test_doctor_finds_every_link_whole(machine):
+    done = machine.xlkappa("doctor")
+    assert (done.returncode, "WKAPPA gave 0.8" in done.stdout) == (0, True), done.stdout
+    assert on_windows(machine.venv) in vba_setting(machine.addin, "DllFolders")
+
+
+def as_com_returns(result):
+    """A single row comes back flat."""
+    return result[0] if isinstance(result, list) and len(result) == 1 else result
+
+
+def flat(result):
+    return [cell for part in result for cell in flat(part)] if isinstance(result, list) else [result]
+
+
+def test_every_function_through_the_real_server(machine):
+    first, second = pairs_of(WORKED_EXAMPLE)
+    a, b = column(["Zoë", *first, NOT_AVAILABLE, None]), column(["统计", *second, 1, 2])
+    places = ["1,1,1048576,1,1,Book!Sheet", "1,2,1048576,1,1,Book!Sheet", "", "", ""]
+    calls = [
+        ["WKAPPA", a, b, None, None, None, places],
+        ["WKAPPA", raw(WORKED_EXAMPLE), "linear"],
+        ["WKAPPA", column([1, DIVISION_BY_ZERO]), column([1, 2])],
+        ["WKAPPA", column([1, 1]), column([1, 1])],
+        ["WKAPPA_CI", a, b, None, None, None, 0.9, column(["id", *(row % 20 for row in range(651))])],
+        *([name, a, "2,4" if name == "WKAPPA_BAND" else b] for name in FUNCTIONS),
+    ]
+    answers = machine.call(calls)
+    assert answers[:4] == pytest.approx([556656 / 672827, 199037 / 299632, "#VALUE!", "#DIV/0!"], abs=1e-14)
+    for (name, *arguments), answer in zip(calls, answers, strict=True):
+        expected = as_com_returns(FUNCTIONS[name].call(*arguments))
+        assert flat(answer) == pytest.approx(flat(expected), abs=1e-9), name
+        assert not isinstance(expected, list) or len(answer) == len(expected)
+
+
+def test_modules_in_the_current_folder_are_not_run(tmp_path):
+    machine = installed(tmp_path / "plain")
+    for name in ("xlkappa", "xlwings", "numpy", "sitecustomize"):
+        (machine.workbooks / f"{name}.py").write_text("raise SystemExit(3)")
+    calls = [["WKAPPA", raw(WORKED_EXAMPLE)]]
+    assert machine.call(calls, on_windows(machine.workbooks)) == pytest.approx([556656 / 672827])
+
+
+def test_doctor_names_each_broken_link_and_uninstall_cleans_up(tmp_path):
+    machine = installed(tmp_path / "broken")
+
+    def complaint():
+        done = machine.xlkappa("doctor")
+        assert done.returncode == 1, done.stdout
+        return done.stdout.partition("BROKEN")[2]
+
+    (machine.packages / "xlwings.py").write_text("raise SystemExit(3)")
+    assert "The server did not answer" in complaint()
+    machine.dll.unlink()
+    (upgrade := machine.packages / "xlwings-99.0.dist-info").mkdir()
+    (upgrade / "METADATA").write_text("Metadata-Version: 2.1\nName: xlwings\nVersion: 99.0\n")
+    assert "99.0 is installed now" in complaint()
+    refused = machine.xlkappa("install")
+    assert (refused.returncode, "xlwings64-99.0.dll is not in" in refused.stdout) == (2, True)
+    machine.addin.write_bytes(b"cut short")
+    assert "is damaged" in complaint()
+    assert "Removed" in machine.xlkappa("uninstall").stdout
+    assert list(machine.addin.parent.iterdir()) == []
+    assert "is not there" in complaint()

@@ -1,0 +1,164 @@
+"""The .oxt file: the functions' types, their help, and the component that forwards them."""
+
+import hashlib
+import json
+import re
+import zipfile
+from importlib import resources
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import xlkappa
+from xlkappa.addin import ISOLATION
+from xlkappa.addin.catalogue import ARGUMENT_HELP, Entry
+from xlkappa.addin.functions import FUNCTIONS
+from xlkappa.output import replacing
+
+IDENTIFIER = "org.xlkappa.Functions"  # saved workbooks name the functions by it, so it must never change
+COMMAND_FILE = "command.json"
+
+_XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_MEDIA_TYPES = {
+    "functions.idl": "uno-typelibrary;type=RDB",
+    "functions.components": "uno-components",
+    "CalcAddIns.xcu": "configuration-data",
+}
+_COMPONENT = """\
+import json
+import os
+
+import unohelper
+from org.xlkappa import XFunctions
+from xlkappa_forwarder import Worker, forward
+
+with open(os.path.join(os.path.dirname(__file__), "{command_file}"), encoding="ascii") as file:
+    WORKER = Worker(json.load(file))
+
+
+class Functions(unohelper.Base, XFunctions):
+    def __init__(self, context):
+        pass
+{methods}
+
+g_ImplementationHelper = unohelper.ImplementationHelper()
+g_ImplementationHelper.addImplementation(Functions, "{identifier}", ("{identifier}", "com.sun.star.sheet.AddIn"))
+"""
+
+
+def write_extension(path: Path, python: str) -> None:
+    command = [python, *ISOLATION, "-m", "xlkappa.addin.calc.worker"]
+    # The description is all that unopkg tells about an installed extension, so doctor reads it.
+    about = f"WKAPPA and its sister functions. Build {fingerprint()}, Python {json.dumps(python)}"
+    parts = {**_fixed_parts(), COMMAND_FILE: json.dumps(command), "about.txt": about}
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+
+
+def read_about(listing: str) -> tuple[str, str] | None:
+    """The fingerprint and the Python in what unopkg lists."""
+    found = re.search(r'Build (\w+), Python (".*")', listing)
+    return None if found is None else (found[1], json.loads(found[2]))
+
+
+def fingerprint() -> str:
+    return hashlib.sha256(json.dumps(_fixed_parts()).encode()).hexdigest()[:12]
+
+
+def _fixed_parts() -> dict[str, str]:
+    """All that is the same on every machine, by file name."""
+    methods = "".join(map(_method, FUNCTIONS.values()))
+    return {
+        "META-INF/manifest.xml": _manifest(),
+        "description.xml": _description(),
+        "functions.idl": _interface(),
+        "CalcAddIns.xcu": _help(),
+        "functions.components": _registration(),
+        "component.py": _COMPONENT.format(command_file=COMMAND_FILE, methods=methods, identifier=IDENTIFIER),
+        "pythonpath/xlkappa_forwarder.py": resources.files(__package__)
+        .joinpath("forwarder.py")
+        .read_text("utf-8"),
+    }
+
+
+def stored_name(entry: Entry) -> str:
+    """What a file calls the function."""
+    return f"{IDENTIFIER}.{_method_name(entry)}".upper()
+
+
+def _method_name(entry: Entry) -> str:
+    return entry.name.lower().replace("_", "")  # IDL allows no underscore here
+
+
+def _method(entry: Entry) -> str:
+    return (
+        f"\n    def {_method_name(entry)}(self, *arguments):\n"
+        f'        return forward(WORKER, "{entry.name}", arguments, {entry.gives_table}, {entry.explains})\n'
+    )
+
+
+def _interface() -> str:
+    """LibreOffice reads IDL source as a type library, so installing needs no compiler from its SDK."""
+    methods = "".join(
+        f"    {'sequence< sequence< any > >' if entry.gives_table else 'any'} {_method_name(entry)}"
+        f"({', '.join(f'[in] any {name}' for name in entry.arguments)});\n"
+        for entry in FUNCTIONS.values()
+    )
+    return f"module org {{ module xlkappa {{ interface XFunctions {{\n{methods}}}; }}; }};\n"
+
+
+def _manifest() -> str:
+    entries = "".join(
+        f'<manifest:file-entry manifest:full-path="{name}" manifest:media-type="application/vnd.sun.star.{kind}"/>\n'
+        for name, kind in _MEDIA_TYPES.items()
+    )
+    return f'{_XML}<manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">\n{entries}</manifest:manifest>'
+
+
+def _registration() -> str:
+    """Declared, because the component cannot be imported until its types are installed."""
+    return (
+        f'{_XML}<components xmlns="http://openoffice.org/2010/uno-components">'
+        '<component loader="com.sun.star.loader.Python" uri="./component.py">'
+        f'<implementation name="{IDENTIFIER}"><service name="{IDENTIFIER}"/>'
+        '<service name="com.sun.star.sheet.AddIn"/></implementation></component></components>'
+    )
+
+
+def _description() -> str:
+    return (
+        f'{_XML}<description xmlns="http://openoffice.org/extensions/description/2006">'
+        f'<identifier value="{IDENTIFIER}"/><version value="{xlkappa.__version__}"/>'
+        '<display-name><name lang="en">xlkappa: weighted kappa</name></display-name>'
+        '<extension-description><src lang="en" xlink:href="about.txt" xmlns:xlink="http://www.w3.org/1999/xlink"/>'
+        "</extension-description></description>"
+    )
+
+
+def _help() -> str:
+    functions = "".join(map(_function_help, FUNCTIONS.values()))
+    add_in = _node(IDENTIFIER, f'<node oor:name="AddInFunctions">{functions}</node>')
+    return (
+        f'{_XML}<oor:component-data xmlns:oor="http://openoffice.org/2001/registry" oor:name="CalcAddIns" '
+        f'oor:package="org.openoffice.Office"><node oor:name="AddInInfo">{add_in}</node></oor:component-data>'
+    )
+
+
+def _function_help(entry: Entry) -> str:
+    arguments = "".join(
+        _node(name, _texts(DisplayName=name, Description=ARGUMENT_HELP[name])) for name in entry.arguments
+    )
+    texts = _texts(DisplayName=entry.name, Description=entry.summary, CompatibilityName=entry.name)
+    category = '<prop oor:name="Category"><value>Statistical</value></prop>'
+    return _node(_method_name(entry), f'{texts}{category}<node oor:name="Parameters">{arguments}</node>')
+
+
+def _node(name: str, content: str) -> str:
+    return f'<node oor:name="{name}" oor:op="replace">{content}</node>\n'
+
+
+def _texts(**texts: str) -> str:
+    return "".join(
+        f'<prop oor:name="{name}"><value xml:lang="en-US">{escape(text)}</value></prop>'
+        for name, text in texts.items()
+    )

@@ -1,0 +1,55 @@
+"""How the add-in reaches Python. It is fixed at install time, so that no workbook has a say in it."""
+
+import site
+import sys
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path, PureWindowsPath
+
+from xlkappa.addin import ISOLATION
+from xlkappa.core.errors import InputError
+
+FUNCTIONS_MODULE = "xlkappa.addin.functions"
+SERVER_MODULE = "xlkappa.addin.excel.server"
+
+
+@dataclass(frozen=True)
+class Link:
+    python: str
+    xlwings_version: str
+    dll_folders: tuple[str, ...]
+
+    @property
+    def folder(self) -> str:
+        """The current folder while the server starts."""
+        return str(PureWindowsPath(self.python).parent)
+
+    @property
+    def command(self) -> str:
+        # The DLL takes its command in the ANSI code page, and expands $(...) in it.
+        plain = self.python.isascii() and "$(" not in self.python
+        program = self.python if plain else f".\\{PureWindowsPath(self.python).name}"
+        return f'"{program}" {" ".join(ISOLATION)} -m {SERVER_MODULE} $(CLSID)'
+
+    def dll_name(self, bits: int) -> str:
+        return f"xlwings{bits}-{self.xlwings_version}.dll"
+
+    def find_dll(self, bits: int) -> Path | None:
+        paths = (Path(folder, self.dll_name(bits)) for folder in self.dll_folders)
+        return next((path for path in paths if path.is_file()), None)
+
+
+def link_to(python: str) -> Link:
+    """For a Python on this or another machine, with the version of xlwings that is installed here."""
+    path = PureWindowsPath(python)
+    if not path.is_absolute() or path.suffix.lower() != ".exe" or '"' in python or not python.isprintable():
+        raise InputError(
+            f"{python} is not the full path of a Windows Python. "
+            'Give it as --python "C:\\Users\\Ann\\venv\\Scripts\\python.exe".'
+        )
+    folders = [str(path.parent), str(path.parent.parent)]  # a plain installation, a virtual environment
+    if path.parent.name.lower() != "scripts":
+        folders.pop()  # above a plain installation may lie a folder that anyone can write to
+    if python == sys.executable:
+        folders += [sys.base_prefix, *([site.getuserbase()] if site.ENABLE_USER_SITE else [])]
+    return Link(str(path), metadata.version("xlwings"), tuple(dict.fromkeys(folders)))

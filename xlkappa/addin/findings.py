@@ -1,0 +1,53 @@
+"""What doctor reports, and the checks that every host shares."""
+
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from xlkappa.addin import ISOLATION
+
+PROBE_RATINGS = ((1.0, 2.0, 3.0, 3.0), (1.0, 2.0, 2.0, 3.0))
+PROBE_KAPPA = 4 / 5
+
+
+class Finding(NamedTuple):
+    holds: bool
+    text: str  # with the cure, where it does not hold
+
+
+def check_python(python: str, install: str) -> Finding:
+    """Whether that Python, started as the host starts it, can import the functions."""
+    if not Path(python).is_file():
+        return Finding(False, f"The Python at {python} is gone. Run {install} again.")
+    done = run_python(python, "import xlkappa.addin.functions")
+    if done.returncode:
+        reason = (done.stderr.strip().splitlines() or [f"exit status {done.returncode}"])[-1]
+        return Finding(
+            False,
+            f"{python} cannot import xlkappa ({reason}). Install xlkappa into it with pip: PYTHONPATH and the "
+            f"current folder are not searched. Or run {install} from the Python that has it.",
+        )
+    return Finding(True, f"{python} imports xlkappa.")
+
+
+def capture(
+    command: list[str], environment: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=environment,
+    )
+
+
+def run_python(python: str, code: str) -> subprocess.CompletedProcess[str]:
+    return capture([python, *ISOLATION, "-X", "utf8", "-c", code])
+
+
+def check_answer(answer: object, cure: str) -> Finding:
+    if isinstance(answer, float) and abs(answer - PROBE_KAPPA) < 1e-12:
+        return Finding(True, f"WKAPPA gave {PROBE_KAPPA} for the test ratings, as it should.")
+    return Finding(False, f"WKAPPA gave {answer!r} in place of {PROBE_KAPPA}. {cure}")
