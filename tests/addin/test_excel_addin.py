@@ -87,7 +87,8 @@ def compute(excel, expression):
 def test_the_vba_lints_clean_and_keeps_to_the_limits_of_the_language(addin):
     assert {name: problems for name, problems in analyze_office_file(addin).items() if problems} == {}
     for source in vba_of(addin).values():
-        parse_module(source)  # the linter lets an unclosed block pass
+        # The linter lets an unclosed block pass. The parser does not, but it lacks the keyword WithEvents.
+        parse_module(source.replace("Private WithEvents ", "Private "))
         assert source.isascii()
         assert max(map(len, source.splitlines())) <= 1023
         assert not re.search(r"(.* _\r?\n){25}", source)
