@@ -1,6 +1,5 @@
 """The commands `build` and `verify`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -52,12 +51,7 @@ def build(
     check_target(output, force=force, inputs=[file, *study.files])
     with progress("Building the workbook"):
         if file is None:
-            chosen = {name: value for name, value in vars(study).items() if value != getattr(Study(), name)}
-            if chosen.keys() & {"raters", "id", "cluster", "count", "table", "long", "sheet", "encoding"}:
-                raise InputError(
-                    "These options describe a file, and none is given. Put its name after build."
-                )
-            study = replace(example.STUDY, **({"rationale": ""} if "weights" in chosen else {}) | chosen)
+            study = example.example_study(study)
             ratings, source = example.example_ratings(), Source(example.NAME)
         else:
             data = DataFile.at(file)

@@ -3,12 +3,15 @@
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
+from functools import cache
 from xml.etree import ElementTree
 
 from xlkappa.readers.grid import Grid, column_index
 
 _FORMULA_CELL = re.compile(
-    rb"<(?:\w+:)?c ([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>([^<]*)</[^>]*>)(?:<(?:\w+:)?v>([^<]*))?"
+    rb'<(?:\w+:)?c (?:[^>]* )??r="([A-Z]+)([0-9]+)"([^>]*)>'
+    rb"<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>([^<]*)</[^>]*>)(?:<(?:\w+:)?v\b[^>/]*>([^<]*))?"
 )
 _ADDRESS = re.compile(rb'\br="([A-Z]+)([0-9]+)"')
 _WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
@@ -36,19 +39,28 @@ def extent(xml: bytes) -> int:
     return columns * int(last[2]) if last else 0
 
 
-def mark_formulas(grid: Grid, xml: bytes, never_calculated: bool) -> None:
-    """Find the formulas that have no result, and those that sum up their own column."""
+def formula_cells(xml: bytes) -> Iterator[tuple[int, int, bytes, bytes | None]]:
+    """Row, column, text (empty if it shares another cell's) and stored result of every formula."""
     if not any(tag in xml for tag in (b"<f>", b"<f ", b":f>", b":f ")):
         return
+    index_of = cache(lambda letters: column_index(letters.decode()))
+    start = 0
+    while start < len(xml):  # a piece at a time, to bound the memory
+        end = xml.find(b"row>", start + (1 << 20)) + 1 or len(xml)
+        for letters, row, attributes, text, result in _FORMULA_CELL.findall(xml, start, end):
+            yield int(row) - 1, index_of(letters), text, result if result or b'"str"' in attributes else None
+        start = end
+
+
+def mark_formulas(grid: Grid, xml: bytes, never_calculated: bool) -> None:
+    """Find the formulas that have no result, and those that sum up their own column."""
     only_zeros: dict[int, int] = {}
     calculated = set()
-    for attributes, formula, value in _FORMULA_CELL.findall(xml):
-        if not (address := _ADDRESS.search(attributes)):
-            continue
-        row, column = int(address[2]) - 1, column_index(address[1].decode())
-        if (summary := _SUMMARY.search(formula)) and summary[1] in (None, address[1]):
+    for row, column, formula, value in formula_cells(xml):
+        summary = formula and _SUMMARY.search(formula)
+        if summary and (summary[1] is None or column_index(summary[1].decode()) == column):
             grid.summaries.add((row, column))
-        elif not value and b't="str"' not in attributes:
+        elif value is None:
             grid.uncalculated.setdefault(column, row)
         elif value == b"0":
             only_zeros.setdefault(column, row)

@@ -51,7 +51,7 @@ def write_audit(
             f"({model.value('first_problem') or model.value('overall_status')}). xlkappa report is not affected."
         )
     with replacing(path) as temporary, temporary.open("wb") as file:
-        model.write(file, data, working_values(shape, ledger, data))
+        model.write(file, data, working_values(shape, ledger, data, shape.rows))
 
 
 def as_written(ledger: Ledger, counts_only: bool) -> tuple[Ledger, Data]:

@@ -87,8 +87,7 @@ def row_totals(shape: Shape, ledger: Ledger, data: Data) -> dict[str, Any]:
     assert ledger.rows is not None
     rows = ledger.rows
     cases = np.ones(len(rows.first)) if rows.counts is None else rows.counts
-    cases = cases * rows.used * ~data.empty_rows
-    both_missing = ledger.left_out.both_missing - (0 if shape.has_counts else int(data.empty_rows.sum()))
+    cases = cases * rows.used
     row_checksum = float(np.arange(2.0, len(cases) + 2) @ (abs(rows.first - rows.second) * rows.used))
     totals = {
         "first_rater": data.heads["first"],
@@ -96,7 +95,7 @@ def row_totals(shape: Shape, ledger: Ledger, data: Data) -> dict[str, Any]:
         "observed_counts": ledger.counts.tolist(),
         "n_first_missing": ledger.left_out.first_missing,
         "n_second_missing": ledger.left_out.second_missing,
-        "n_both_missing": both_missing,
+        "n_both_missing": ledger.left_out.both_missing,
         # Counted from the rows again, so that the checks which compare these with the table can fail.
         "n_used_rows": float(cases.sum()),
         "first_counted": np.bincount(rows.first + 1, cases)[1:].tolist(),
@@ -168,7 +167,7 @@ def source_options(analysis: Analysis) -> dict[str, Any]:
 
 def comparable(value: Any) -> str:
     """A cell as text that survives a spreadsheet's own saving."""
-    return "" if value is None else storable(show(value))
+    return "" if value is None else storable(value) if isinstance(value, str) else f"{value + 0.0:.15g}"
 
 
 def digests(inputs: Mapping[str, Any], data: Data) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import formualizer
 
+from xlkappa.core.errors import InputError
 from xlkappa.workbook.cells import Cells
 from xlkappa.workbook.layout import Area
 
@@ -20,5 +21,7 @@ def evaluate(xlsx: bytes, areas: Iterable[Area]) -> dict[Area, Cells]:
         values[area] = workbook.sheet(area.sheet).get_values(cells)
         for row in values[area]:
             if not set(map(type, row)) <= {float, int, str}:
-                raise ArithmeticError(f"{area.absolute} holds {row}, and should hold numbers or words")
+                raise InputError(
+                    f"The formulas at {area.sheet}!{area.cells} give an error on this input. Check its plan."
+                )
     return values

@@ -2,23 +2,24 @@
 
 import datetime
 import io
-import math
+import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl import Workbook
-from openpyxl.formatting.rule import ColorScaleRule, FormulaRule
+from openpyxl.formatting.rule import ColorScaleRule, FormulaRule, Rule
 from openpyxl.styles import Font
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.pagebreak import Break
 
-from xlkappa.core.values import show
 from xlkappa.readers.grid import column_letter
 from xlkappa.workbook.cells import Cells
 from xlkappa.workbook.charts import chart
-from xlkappa.workbook.layout import CELL_WIDTH, LABEL_WIDTH, TEXT_COLUMNS, Block, Book, Page
+from xlkappa.workbook.layout import CELL_WIDTH, LABEL_WIDTH, TEXT_COLUMNS, Block, Book, Formula, Page
 from xlkappa.workbook.styles import LOOKS, MID_BLUE, Role, Style, register
 
 _ROW_HEIGHT, _TALLEST_ROW = 15, 409
@@ -26,6 +27,7 @@ _POINTS_PER_CHARACTER = 5.7
 _MARGIN_INCHES = 0.55
 _PAPER = (595 - 80, 792 - 110)  # the printable points that A4 and Letter share
 _MOST_COLUMNS_ON_A_PAGE = 14
+_OWN_FORMAT_ID = 250
 
 
 class Frame:
@@ -78,6 +80,18 @@ class Frame:
             sheet.freeze_panes, sheet.print_title_cols = "B3", "A:A"
         for row in _page_breaks(page, heights, page_height):
             sheet.row_breaks.append(Break(row))
+
+    def blank_unused(self, page: Page, capacity: int) -> None:
+        """Show nothing in the rows and columns of categories that a template's user has not listed."""
+        nothing = DifferentialStyle(numFmt=NumberFormat(_OWN_FORMAT_ID, ";;;"))
+        for block in page.blocks:
+            area = block.area
+            span = f"{area._replace(height=1, width=1).absolute.partition('!')[2]}:{area.cell()}"
+            sizes = {"ROWS": area.height, "COLUMNS": area.width}
+            beyond = [f"{count}({span})>category_count" for count, size in sizes.items() if size == capacity]
+            if beyond and isinstance(block.content, Formula):
+                rule = Rule("expression", dxf=nothing, formula=[f"OR({','.join(beyond)})"])
+                self._workbook[page.name].conditional_formatting.add(area.cells, rule)
 
     def dress_long_sheet(self, name: str, widths: list[float], styles: list[Style]) -> None:
         sheet = self._workbook[name]
@@ -138,16 +152,9 @@ def row_heights(page: Page, cells_of: Callable[[Block], Cells]) -> dict[int, flo
         width = (CELL_WIDTH if area.column else LABEL_WIDTH) + CELL_WIDTH * (block.span - 1)
         room = width * 11.5 / look.size  # in characters
         for row, cells in enumerate(cells_of(block), area.row):
-            longest = max((len(show(cell)) for cell in cells if isinstance(cell, str)), default=0)
-            lines = math.ceil(longest / (room if longest <= room else room - 3)) if look.wraps else 1
-            if block.name in (
-                "result_headline",
-                "apa_concise",
-                "apa_expanded",
-                "notes_shown",
-                "in_rationale",
-            ):
-                lines = max(lines + (block.name != "result_headline"), 2)  # they grow with edits
+            longest = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
+            lines = len(textwrap.wrap(longest, int(room))) if look.wraps and len(longest) > room else 1
+            lines = max(lines + (block.lines > 2), block.lines)
             padding = 4 if block.span > 1 or block.style.role is Role.HEADING else 2
             heights[row] = min(
                 _TALLEST_ROW, max(heights.get(row, _ROW_HEIGHT), lines * look.size * 1.3 + padding)

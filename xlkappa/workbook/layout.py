@@ -70,6 +70,7 @@ class Block:
     offset: int = 0  # its row within the named area, where each row has a formula of its own
     diagonal: Role | None = None
     span: int = 1  # columns that its one cell is merged across
+    lines: int = 0  # of text to leave room for, where edits can make it longer
 
 
 class Vector(NamedTuple):
@@ -171,8 +172,10 @@ class Page:
         if explanation:
             self.paragraph(explanation)
 
-    def paragraph(self, content: Content, name: str | None = None, role: Role = Role.TEXT) -> None:
-        self.put(content, Style(role), name=name, span=TEXT_COLUMNS)
+    def paragraph(
+        self, content: Content, name: str | None = None, role: Role = Role.TEXT, lines: int = 0
+    ) -> None:
+        self.put(content, Style(role), name=name, span=TEXT_COLUMNS, lines=lines)
         self.row += 1
 
     def line(
@@ -191,16 +194,19 @@ class Page:
             self.put(note, Style(Role.NOTE), 2)
         self.row += 1
 
-    def text_line(self, label: str, name: str | None, content: Content) -> None:
+    def text_line(self, label: str, name: str | None, content: Content, lines: int = 0) -> None:
         """A label, and a text that takes the rest of the page's width."""
         self.put(label, Style(Role.LABEL))
-        self.put(content, Style(_role_of(content, is_text=True)), 1, name=name, span=TEXT_COLUMNS - 1)
+        self.put(
+            content, Style(_role_of(content, is_text=True)), 1, name=name, span=TEXT_COLUMNS - 1, lines=lines
+        )
         self.row += 1
 
     def table(self, height: int, *columns: Vector) -> None:
         """Columns under their heads. The first stands among the labels."""
         for at, vector in enumerate(columns):
-            self.put(vector.head, Style(Role.HEAD if at else Role.LEFT_HEAD), at)
+            is_text = at == 0 or vector.role in (Role.LABEL, Role.RECORD_TEXT)
+            self.put(vector.head, Style(Role.LEFT_HEAD if is_text else Role.HEAD), at)
         self.row += 1
         for at, vector in enumerate(columns):
             self._column(vector, at, height)

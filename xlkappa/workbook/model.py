@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, BinaryIO
 
-import numpy as np
-
 from xlkappa.workbook.cells import Cells, LongColumn, long_rows, page_rows
 from xlkappa.workbook.engine import evaluate
 from xlkappa.workbook.frame import Frame, row_heights
@@ -108,11 +106,13 @@ class Model:
         return rows
 
     def write(self, target: BinaryIO, data: Data | None, worked: Mapping[str, Coded]) -> None:
-        """Save with every result stored. `worked` holds Working's values on the rows that have data."""
+        """Save with every result stored. `worked` holds Working's values."""
         heights = {name: row_heights(page, self.cells) for name, page in self.book.pages.items()}
         rows = self._page_rows(lambda block: (self.cells(block), True), heights)
         for name, page in self.book.pages.items():
             self._frame.dress_page(page, heights[name], self.values)
+            if not self.shape.has_python:
+                self._frame.blank_unused(page, self.shape.capacity)
         if data is not None:
             rows |= self._data_rows(data) | self._working_rows(worked)
         self._frame.write(target, rows)
@@ -128,12 +128,11 @@ class Model:
     def _working_rows(self, worked: Mapping[str, Coded]) -> Rows:
         columns, styles = [], []
         for step in working.steps(self.shape):
-            values, index = worked.get(step.name, Coded([], np.zeros(0, np.intp)))
-            index = np.concatenate([index, np.full(self.shape.rows - len(index), len(values))])
-            cells = Coded([*values, working.spare_value(step)], index)
             styles.append(Style(Role.PLAIN if step.formula else Role.RECORD, step.number_format))
             formula = step.formula and self.book.formula(step.formula, working.SHEET)
-            columns.append(LongColumn(step.head, cells, self._frame.style_number(styles[-1]), formula))
+            columns.append(
+                LongColumn(step.head, worked[step.name], self._frame.style_number(styles[-1]), formula)
+            )
         return self._long_sheet(working.SHEET, columns, styles)
 
     def _long_sheet(self, name: str, columns: list[LongColumn], styles: list[Style]) -> Rows:

@@ -11,7 +11,9 @@ from xml.etree import ElementTree
 import numpy as np
 
 from xlkappa.core.errors import InputError
+from xlkappa.core.ledger import Ledger
 from xlkappa.core.ratings import Column, Ratings, to_column
+from xlkappa.core.scale import Origin
 from xlkappa.core.tables import read_counts, unlabelled_ratings
 from xlkappa.core.values import identifier, read_value, show, tidy
 from xlkappa.readers.columns import take
@@ -137,6 +139,21 @@ class AuditFile:
     def is_ordered(self) -> bool:
         return identifier(self.value("in_ordered")).lower() != "no"
 
+    def ledger(self) -> Ledger:
+        """The core's ledger of all rows under the plan."""
+        try:
+            ledger = self.study.analyse(self.all_rows, keep_rows=True)
+        except InputError as refusal:
+            cause = str(refusal).partition("\n")[0]
+            raise InputError(
+                f"{self.name} gives no kappa. {cause}\nMend it on Data_Input or Guide."
+            ) from None
+        return (
+            ledger
+            if self.is_ordered
+            else replace(ledger, scale=replace(ledger.scale, origin=Origin.UNORDERED))
+        )
+
     @cached_property
     def all_rows(self) -> Ratings:
         """Every row under the header of Data_Input, the empty ones too."""
@@ -192,4 +209,4 @@ class AuditFile:
 def read_audit(path: Path) -> tuple[Study, Ratings]:
     """The plan and the ratings of an audit workbook, as they stand now. `study.analyse(ratings)` is its ledger."""
     file = AuditFile(path)
-    return file.study, file.ratings
+    return (file.study if file.is_ordered else replace(file.study, categories=None)), file.ratings

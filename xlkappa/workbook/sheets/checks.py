@@ -43,7 +43,7 @@ def _plan_checks(shape: Shape) -> list[Check]:
             "categories",
             "Categories are listed once, without gaps",
             F("SUM(category_faults)+(category_count=0)"),
-            "List each category once on Guide, from the top, and none as a missing code too.",
+            "List the categories on Guide: each once, from the top, none also as missing.",
         ),
         Check(
             "cuts",

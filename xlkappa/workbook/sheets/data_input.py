@@ -78,6 +78,10 @@ def data_of(ratings: Ratings) -> Data:
     )
 
 
+def empty_data(heads: dict[str, str]) -> Data:
+    return Data(heads, {role: Coded([], np.zeros(0, np.intp)) for role in heads})
+
+
 def _id(raw: object) -> Value | None:
     text = identifier(raw)
     return float(text) if _PLAIN_INTEGER.fullmatch(text) else text or None

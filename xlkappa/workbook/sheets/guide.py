@@ -20,6 +20,7 @@ def add_guide(book: Book, shape: Shape) -> None:
     _analysis(page, shape)
     _source(page, shape)
     _sheets(page, shape)
+    _custom_weights(page)
 
 
 def _result(page: Page, shape: Shape) -> None:
@@ -32,6 +33,7 @@ def _result(page: Page, shape: Shape) -> None:
         F(f'IF(checks_pass,IF(ISNUMBER(kappa_w),{result},{undefined}),"No result. "&first_problem)'),
         "result_headline",
         Role.HEADLINE,
+        lines=2,
     )
     status = '"All checks pass."'
     if shape.has_python:
@@ -86,6 +88,7 @@ def _scale(page: Page, shape: Shape) -> None:
         Vector("Name to show (optional)", "in_label", INPUT),
         Vector("Band's upper bound, inclusive", "in_cut", INPUT),
         Vector("Score (optional)", "in_score", INPUT),
+        Vector("Shown as", "shown_labels", F("{category_labels}"), role=Role.LABEL),
     )
     page.row += 1
     page.line("Are the categories in order?", "in_ordered", INPUT, note="yes or no. Weights need an order.")
@@ -110,7 +113,10 @@ def _typed_table(page: Page) -> None:
 def _analysis(page: Page, shape: Shape) -> None:
     page.heading("The plan: weights and interval")
     page.line(
-        "Weights", "in_weights", INPUT, note="quadratic, linear, unweighted, custom, or a power such as 1.5."
+        "Weights",
+        "in_weights",
+        INPUT,
+        note="quadratic, linear, unweighted, a power such as 1.5, or custom (the matrix at the end).",
     )
     page.line("Confidence level", "in_level", INPUT, "0.0#%")
     note = "adjusted keeps its level in small samples; asymptotic is what SPSS, SAS and R print."
@@ -118,7 +124,10 @@ def _analysis(page: Page, shape: Shape) -> None:
         note = "With clusters, the interval that allows for them is always the headline."
     page.line("Headline interval", "in_interval", INPUT, note=note)
     page.choices |= {"in_weights": [*NAMED_POWERS, "custom"], "in_interval": METHODS}
-    page.text_line("Why these weights", "in_rationale", INPUT)
+    page.text_line("Why these weights", "in_rationale", INPUT, lines=2)
+
+
+def _custom_weights(page: Page) -> None:
     page.heading(
         "The plan: custom weights",
         "Used only when Weights is custom. Give disagreement weights (0 on the diagonal) or agreement weights "

@@ -25,7 +25,7 @@ NAME_OF = {
 AGREES, DIFFERS, FROM_PYTHON = "agrees", "DIFFERS", "from Python"
 
 
-def _is_python_only(figure: Figure) -> bool:
+def is_python_only(figure: Figure) -> bool:
     return figure.key.startswith("stuart_maxwell")  # it needs a matrix inverse, which can be singular
 
 
@@ -33,7 +33,7 @@ def ledger_figures(shape: Shape) -> list[Figure]:
     return [
         figure
         for figure in FIGURES
-        if (shape.clusters or not figure.needs_clusters) and (shape.has_python or not _is_python_only(figure))
+        if (shape.clusters or not figure.needs_clusters) and (shape.has_python or not is_python_only(figure))
     ]
 
 
@@ -52,8 +52,11 @@ def add_reporting(book: Book, shape: Shape) -> None:
 
 
 def add_python_notice(page: Page, name: str) -> None:
-    stale = "The inputs have changed since the file was built, so these values from Python are out of date."
-    page.paragraph(F(f'IF(inputs_unchanged,"From Python, for the inputs as they stand.","{stale}")'), name)
+    stale = "The inputs have changed since the file was built, so the values from Python are out of date."
+    page.paragraph(
+        F(f'IF(inputs_unchanged,"Grey italics come from Python, for the inputs as they stand.","{stale}")'),
+        name,
+    )
     page.alerts.append((name, f'LEFT({{{name}}},3)="The"', RED))
 
 
@@ -111,7 +114,7 @@ def _ledger(page: Page, shape: Shape) -> None:
     formats = [figure.number_format for figure in figures]
     live = [
         F(f'IF(inputs_unchanged,INDEX(ledger_python,{at}),"{INPUTS_CHANGED}")')
-        if _is_python_only(figure)
+        if is_python_only(figure)
         else if_checked(NAME_OF.get(figure.key, figure.key))
         for at, figure in enumerate(figures, 1)
     ]
@@ -124,12 +127,12 @@ def _ledger(page: Page, shape: Shape) -> None:
         return
     add_python_notice(page, "ledger_notice")
     difference = F(
-        'IF(inputs_unchanged*(COUNT({ledger_live},{ledger_python})=2),{ledger_live}-{ledger_python},"")'
+        'IF(inputs_unchanged*(COUNT({ledger_live},{ledger_python})=2),ROUND({ledger_live}-{ledger_python},15),"")'
     )
     close = "ABS({ledger_differences})<=python_tolerance*MAX(1,ABS({ledger_python}))"
     same = f"IF(ISNUMBER({{ledger_differences}}),{close},{{ledger_live}}={{ledger_python}})"
     verdict = f'IF({same},"{AGREES}","{DIFFERS}")'
-    verdicts = [f'"{FROM_PYTHON}"' if _is_python_only(figure) else verdict for figure in figures]
+    verdicts = [f'"{FROM_PYTHON}"' if is_python_only(figure) else verdict for figure in figures]
     page.table(
         len(figures),
         *columns,

@@ -1,6 +1,6 @@
 """Working: one row of formulas for each row of Data_Input, and the values that the core gives them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,11 @@ class Step(NamedTuple):
     name: str
     formula: str | None
     number_format: str = "General"
+
+    @property
+    def when_empty(self) -> str | int:
+        """Columns that are summed give 0, which their format hides."""
+        return 0 if self.number_format.endswith(";") else ""
 
 
 def cases_where(shape: Shape, criteria: str) -> Formula:
@@ -131,8 +136,8 @@ def add_working(book: Book, shape: Shape) -> None:
     book.areas["work_distances"] = book.areas["work_distance"]
 
 
-def working_values(shape: Shape, ledger: Ledger, data: Data) -> dict[str, Coded]:
-    """What each column's formulas give on the rows that hold data."""
+def working_values(shape: Shape, ledger: Ledger, data: Data, length: int) -> dict[str, Coded]:
+    """What each column's formulas give on so many rows."""
     assert ledger.rows is not None
     rows, size = ledger.rows, len(ledger.scale)
     used, cases = rows.used, 1 if rows.counts is None else rows.counts
@@ -177,12 +182,17 @@ def working_values(shape: Shape, ledger: Ledger, data: Data) -> dict[str, Coded]
             "cluster_share": shares,
         }
         values |= {f"work_{name}": _coded(column) for name, column in numbers.items()}
-    return values
+    return padded(shape, values, length)
 
 
-def spare_value(step: Step) -> str | int:
-    """What a formula gives on a row with no data."""
-    return 0 if step.number_format.endswith(";") else ""
+def padded(shape: Shape, values: Mapping[str, Coded], length: int) -> dict[str, Coded]:
+    """Cut to length, or filled up with what the formulas give on a row with no data."""
+    columns = {}
+    for step in steps(shape):
+        distinct, positions = values.get(step.name, Coded([], np.zeros(0, np.intp)))
+        spare = np.full(max(0, length - len(positions)), len(distinct))
+        columns[step.name] = Coded([*distinct, step.when_empty], np.concatenate([positions[:length], spare]))
+    return columns
 
 
 def _coded(numbers: Any) -> Coded:

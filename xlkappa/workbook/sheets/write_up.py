@@ -25,7 +25,7 @@ def add_write_up(page: Page, shape: Shape) -> None:
     )
     page.heading("For a paper: concise")
     concise = f"IF(d_expected>0,{sentence(apa.CONCISE)},{sentence(apa.CONCISE_UNDEFINED)})"
-    page.paragraph(_if_there_is_a_result(f"{concise}&{details}"), "apa_concise")
+    page.paragraph(_if_there_is_a_result(f"{concise}&{details}"), "apa_concise", lines=4)
     page.heading("For a paper: expanded")
     result = f"{sentence(apa.RESULT)}&{_when('ISNUMBER(ci_low)', apa.GRADE)}"
     sentences = [
@@ -38,10 +38,12 @@ def add_write_up(page: Page, shape: Shape) -> None:
         f"IF(d_expected>0,{result},{sentence(apa.UNDEFINED)})",
         sentence(apa.CLOSING),
     ]
-    page.paragraph(_if_there_is_a_result("&".join(sentences)), "apa_expanded")
+    page.paragraph(_if_there_is_a_result("&".join(sentences)), "apa_expanded", lines=7)
     page.heading("Notes")
     page.paragraph(
-        F('IF(checks_pass,IF(notes_found="","No note applies.",TRIM(notes_found)),"")'), "notes_shown"
+        F('IF(checks_pass,IF(notes_found="","No note applies.",TRIM(notes_found)),"")'),
+        "notes_shown",
+        lines=4,
     )
 
 
@@ -79,7 +81,8 @@ def _pieces(shape: Shape) -> dict[str, str]:
     no_interval = f'IF(ci_low="undefined","{apa.NO_INTERVAL}","no interval ("&ci_low&")")'
 
     def last(name: str) -> str:
-        return f'IF(LEN(INDEX({name},category_count))<{_LONGEST_LIST},INDEX({name},category_count),"as on Guide")'
+        whole_list = f"INDEX({name},MAX(1,category_count))"
+        return f'IF(LEN({whole_list})<{_LONGEST_LIST},{whole_list},"as on Guide")'
 
     pieces = {
         "first": "first_rater",
@@ -144,7 +147,8 @@ def add_pieces(page: Page, shape: Shape) -> None:
     )
 
     def running(name: str, separator: str, item: str) -> F:
-        return F(f'LEFT(IF({{category_codes}}>1,{{{name}.above}}&"{separator}","")&{item},{_LONGEST_LIST})')
+        text = f'LEFT(IF({{category_codes}}>1,{{{name}.above}}&"{separator}","")&{item},{_LONGEST_LIST})'
+        return F(f'IF(is_custom=1,{text},"")' if name == "listed_weights" else text)
 
     weight = "ROUND({{disagreement_weights.{}}}," + f"{apa.DECIMALS})"
     later = (f'IF(category_count<{at},"","|"&{weight.format(at)})' for at in range(2, shape.capacity + 1))
@@ -159,7 +163,7 @@ def add_pieces(page: Page, shape: Shape) -> None:
         Vector(
             "Custom weights",
             "listed_weights",
-            running("listed_weights", "; ", f'IF(is_custom,{row},"")'),
+            running("listed_weights", "; ", row),
             ";;;",
         ),
     )
