@@ -72,6 +72,7 @@ def test_cases_left_out(check, grades):
     kept = (A < 5) & (B < 5)
     for output in (
         as_text(summary(644, 5), crosstab(fewer), unweighted(kappa(A[5:], B[5:]), 644)),
+        as_text(summary(644), crosstab(fewer), unweighted(kappa(A[5:], B[5:]), 644)),
         as_text(unweighted(kappa(A[kept], B[kept]), kept.sum())),
         as_text(unweighted(kappa(A[1:], B[1:]), 648)),
     ):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from xlkappa.cli.options import Force, print_notes, with_study
+from xlkappa.core.errors import InputError
 from xlkappa.output import check_target
 from xlkappa.study import Study
 
@@ -49,25 +50,30 @@ def check_spss(
     Without --ledger or --data, the reference is the crosstab in the output itself.
     Exit status: 0 all that was compared matches, 1 a difference, 2 nothing could be checked.
     """
+    from xlkappa.readers.limits import STANDARD_INPUT, file_name
+    from xlkappa.spss.check import NOTHING
     from xlkappa.spss.document import as_json
     from xlkappa.spss.run import run_check
     from xlkappa.spss.text import NOTHING_CHECKED, as_text
 
     if workbook:
-        check_target(workbook, force=force, inputs=(output, ledger, data))
+        if workbook.suffix.lower() != ".xlsx":
+            raise InputError(f"The check is written as a workbook. Name it {workbook.stem}.xlsx.")
+        check_target(workbook, force=force, inputs=(output, ledger, data, *study.files))
     if output is None and not claim and sys.stdin and not sys.stdin.isatty():
-        output = Path("-")
-    if output == Path("-") and sys.stdin.isatty():
+        output = STANDARD_INPUT
+    if output == STANDARD_INPUT and sys.stdin.isatty():
         end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
         print(f"Paste the tables, then press Enter and {end}.", file=sys.stderr)
     check = run_check(output, study, ledger=ledger, data=data, claims=claim or (), variables=variables)
-    print(as_json(check) if json else as_text(check, everything=everything), flush=True)
-    print_notes(check.source_notes)
-    if check.status == 2:
-        print(NOTHING_CHECKED, file=sys.stderr)
-    elif workbook:
-        from xlkappa.spss.sheet import write_check
+    notes = list(check.source_notes)
+    if workbook and check.status != NOTHING:
+        from xlkappa.spss.sheet import SHEET, write_check
 
-        write_check(check, workbook)
-        print_notes([f"Wrote {workbook}."])
+        write_check(check, workbook, file_name(output) if output else "")
+        notes.append(f"Wrote {workbook}. The comparisons are on its sheet {SHEET}.")
+    print(as_json(check) if json else as_text(check, everything=everything), flush=True)
+    print_notes(notes)
+    if check.status == NOTHING:
+        print(NOTHING_CHECKED, file=sys.stderr)
     raise typer.Exit(check.status)

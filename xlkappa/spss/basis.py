@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from xlkappa.core.diagnostics import Diagnostics, ratio, sign_test
-from xlkappa.core.ledger import Ledger
+from xlkappa.core.ledger import Ledger, LeftOut
 from xlkappa.core.values import Floats
 from xlkappa.core.weights import make_weights
 from xlkappa.spss import correlation
@@ -32,6 +32,9 @@ class Basis:
         ledger, lost = self.ledger, self.ledger.n - int(counts.sum())
         left_out = ledger.left_out._replace(both_missing=ledger.left_out.both_missing + lost)
         return replace(self, ledger=replace(ledger, counts=counts, left_out=left_out, clusters=None))
+
+    def with_left_out(self, left_out: LeftOut) -> "Basis":
+        return replace(self, ledger=replace(self.ledger, left_out=left_out))
 
     def with_scores(self, scores: Floats) -> "Basis":
         scale = replace(self.ledger.scale, scores=tuple(scores.tolist()))
@@ -139,7 +142,7 @@ class Basis:
         )
 
     def _distance(self, quantity: Quantity) -> float:
-        if quantity.statistic.startswith(("valid", "missing", "total")) and not quantity.distance:
+        if quantity.is_of_cases:
             return self._cases(quantity)
         ledger, unit = self.weighted(quantity.power), self.distance_unit(quantity)
         occupied = ledger.counts > 0

@@ -81,6 +81,12 @@ class Explainer:
     @cached_property
     def _variants(self) -> list[_Variant]:
         other_cases = [*self._from_crosstab(), *self._missing_counted(), *self._left_out()]
+        # A filter takes cases out of the total, where a user-missing code counts them as missing.
+        filtered = [each for each in other_cases if each.cause.key == "left-out"]
+        if self.basis.ledger.n_left_out:
+            filtered.append(_Variant(_left_out("those with a missing rating"), self.basis))
+        for left_out in {self.basis.ledger.left_out, LeftOut()}:
+            other_cases += [_Variant(cause, basis.with_left_out(left_out)) for cause, basis in filtered]
         found = [*self._other_orders()]
         found += [each for each in other_cases if self.printed_n in (None, each.basis.ledger.n)]
         if self.reference:
@@ -125,7 +131,7 @@ class Explainer:
         if ledger.weights.power is not None:
             own = replace(own, ledger=own.weighted(ledger.weights.power))
         left_out = LeftOut(both_missing=ledger.n_read - own.ledger.n)
-        own = replace(own, ledger=replace(own.ledger, left_out=left_out), knows_missing=basis.knows_missing)
+        own = replace(own.with_left_out(left_out), knows_missing=basis.knows_missing)
         ours = np.pad(ledger.counts, (0, 1))[np.ix_(basis.rows, basis.columns)]
         placed = np.outer(np.array(basis.rows) != ABSENT, np.array(basis.columns) != ABSENT)
         extra = zip(crosstab.rows + crosstab.columns, basis.rows + basis.columns)

@@ -18,6 +18,7 @@ from xlkappa.spss.own_table import own_basis, own_ratings, paired_by_place, show
 from xlkappa.spss.reference import Reference, analyses_about, scale_basis
 from xlkappa.study import Study
 
+ALL_MATCH, DIFFERENCE, NOTHING = range(3)  # the exit statuses
 OWN_CROSSTAB = "the crosstab in the output itself"
 _KAPPAS = ((Family.KAPPA, "value"), (Family.WEIGHTED, "value"))
 _NEED_A_SCALE = (Family.WEIGHTED, Family.DISTANCE)
@@ -226,7 +227,8 @@ def _misfit(figures: list[Figure], basis: Basis) -> tuple[int, float]:
 @dataclass
 class Check:
     sections: list[Section]
-    others: list[Unchecked] = field(default_factory=list)
+    others: list[Unchecked]
+    candidates: list[Analysis]  # those that --variables leaves
 
     def count(self, verdict: Verdict) -> int:
         return sum(each.verdict is verdict for section in self.sections for each in section.comparisons)
@@ -248,11 +250,11 @@ class Check:
     def status(self) -> int:
         """The exit status. A reference that was given and never used means that nothing was checked."""
         if self.count(Verdict.DIFFERS):
-            return 1
+            return DIFFERENCE
         asked = [section for section in self.sections if section.reference] or self.sections
         claims = [each for section in self.sections if section.is_claims for each in section.comparisons]
         compared = any(each.verdict is Verdict.MATCHES for section in asked for each in section.comparisons)
-        return 0 if compared and all(each.verdict is Verdict.MATCHES for each in claims) else 2
+        return ALL_MATCH if compared and all(each.verdict is Verdict.MATCHES for each in claims) else NOTHING
 
 
 def check(
@@ -277,7 +279,7 @@ def check(
         if isinstance(section.scaled, str):
             raise InputError(f"The claims cannot be checked against the crosstab. {section.scaled}")
         sections.insert(0, section)
-    return Check(sections, others)
+    return Check(sections, others, candidates)
 
 
 def _named(analyses: Sequence[Analysis], variables: Pair) -> list[Analysis]:

@@ -59,6 +59,10 @@ class Quantity(NamedTuple):
     reading: str = ""
 
     @property
+    def is_of_cases(self) -> bool:
+        return not self.distance and self.statistic.startswith(("valid", "missing", "total"))
+
+    @property
     def is_inner_count(self) -> bool:
         return self.reading == Reading.COUNT and None not in (self.row, self.column)
 

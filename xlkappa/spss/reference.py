@@ -22,9 +22,15 @@ from xlkappa.study import Study
 
 @dataclass(frozen=True)
 class Reference:
-    name: str  # as in "the data in grades.csv"
+    kind: str  # as in "the data"
+    file: str
     study: Study
     ratings: Ratings
+    sha256: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} in {self.file}"
 
     @cached_property
     def ledger(self) -> Ledger:

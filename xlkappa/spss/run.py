@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xlkappa.core.errors import InputError, option
 from xlkappa.readers import DataFile
+from xlkappa.readers.limits import file_name
 from xlkappa.spss.check import Check, check
 from xlkappa.spss.claims import read_claims
 from xlkappa.spss.finding import Pair, find_figures, same_pair, the_only_pair
@@ -49,7 +50,7 @@ def _refuse_clashes(
         )
     given = [each.name for each in fields(Study) if getattr(study, each.name) != each.default]
     for name in given:
-        if ledger and name != "encoding":
+        if ledger and name not in ("encoding", "files"):
             raise InputError(
                 f"The workbook holds its own plan, so {option(name)} cannot go with --ledger. Drop it."
             )
@@ -64,13 +65,12 @@ def _audit(path: Path) -> Reference:
     from xlkappa.workbook import read_audit
 
     study, ratings = read_audit(path)
-    return Reference(f"the audit workbook {path.name}", study, ratings)
+    return Reference("the ledger", file_name(path), study, ratings)
 
 
 def _data(path: Path, study: Study, output: Output | None, variables: Pair | None) -> Reference:
     """Where the raters are not named, the output's own variables are looked for among the columns."""
     file = DataFile.at(path)
-    name = f"the data in {file.name}"
     if output and not (study.raters or study.table or study.long):
         for raters in _output_pairs(output, variables):
             with suppress(InputError):
@@ -78,8 +78,8 @@ def _data(path: Path, study: Study, output: Output | None, variables: Pair | Non
                 ratings = file.ratings(named)
                 # A variable called A or B must not be taken for a column letter.
                 if (ratings.first.name.lower(), ratings.second.name.lower()) == tuple(map(str.lower, raters)):
-                    return Reference(name, named, ratings)
-    return Reference(name, study, file.ratings(study))
+                    return Reference("the data", file.name, named, ratings, file.sha256)
+    return Reference("the data", file.name, study, file.ratings(study), file.sha256)
 
 
 def _output_pairs(output: Output, variables: Pair | None) -> list[tuple[str, str]]:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from xlkappa.core.ledger import NOISE
 from xlkappa.core.values import Value
 
 STORED_TOLERANCE = 1e-9  # relative, for a double that SPSS stored
-NOISE = 1e-12  # two programs' rounding error around 0, or around the edge of a printed digit
 
+
+CROSSED = re.compile(r" [*×] ")  # between the variables in a crosstab's name
 _MARK = r"(?:\((?:[a-z*]{1,3},?)+\)|(?:\[[a-z]{1,2}(?:,[a-z]{1,2})*\])+|[a-z](?:,[a-z])*|\*+|[ᵃᵇᶜᵈᵉᶠᵍ,]+)"
 _PRINTED = re.compile(
     r"(?P<below><\s?)?(?P<sign>[-+−–]?)(?P<whole>\d{0,18})(?:[.,](?P<fraction>\d{1,20}))?"

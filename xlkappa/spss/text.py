@@ -9,7 +9,7 @@ from xlkappa.core.rounding import bounded
 from xlkappa.spss.check import Check, Comparison, Section, Verdict
 from xlkappa.spss.figures import Family
 
-NO_CAUSE = "no known cause gives this number"
+NO_CAUSE = "No known cause gives this number."
 NOTHING_CHECKED = (
     "Nothing could be checked. That takes a crosstab with its counts and totals, or else kappa or a "
     "correlation together with --data or --ledger.\nIf the output has these, give the .spv file or its "
@@ -33,10 +33,21 @@ def _verdict(check: Check) -> str:
     return "The one figure compared matches." if match == 1 else f"All {match:,} figures compared match."
 
 
-def explanation(comparison: Comparison) -> str:
-    if comparison.verdict is not Verdict.DIFFERS:
-        return comparison.remark
-    return "; or ".join(cause.text for cause in comparison.causes) or NO_CAUSE
+def explanation(difference: Comparison) -> str:
+    return " ".join(_causes(difference))
+
+
+def _causes(difference: Comparison) -> list[str]:
+    return [f"It matches with {cause.text}." for cause in difference.causes] or [NO_CAUSE]
+
+
+def full_name(comparison: Comparison, section: Section) -> str:
+    """With its weights or its definition, unless SPSS's own name has them."""
+    figure = comparison.figure
+    is_named = (
+        figure.quantity.family is Family.WEIGHTED and not section.is_claims and "not named" not in figure.name
+    )
+    return f"{figure.name}, {comparison.remark}" if comparison.remark and not is_named else figure.name
 
 
 def as_text(check: Check, *, everything: bool = False) -> str:
@@ -107,30 +118,12 @@ def _table(check: Check, verdict: Verdict, most: int | None) -> Iterator[str]:
 
 
 def _lines(comparison: Comparison, section: Section) -> Iterator[str]:
-    figure, differs = comparison.figure, comparison.verdict is Verdict.DIFFERS
-    verdict = (
-        ("DOES NOT HOLD" if differs else "holds")
-        if section.is_claims
-        else "DIFFERS"
-        if differs
-        else "matches"
-    )
-    name = (
-        f"{figure.name}, {comparison.remark}"
-        if comparison.remark and _needs_remark(comparison, section)
-        else figure.name
-    )
-    yield from _row(name, str(figure.printed), figure.printed.style(comparison.ours, more_digits=3), verdict)
-    for cause in comparison.causes:
-        yield from _wrapped(f"It matches with {cause.text}.", 8)
-    if differs and not comparison.causes:
-        yield from _wrapped(f"{NO_CAUSE.capitalize()}.", 8)
-
-
-def _needs_remark(comparison: Comparison, section: Section) -> bool:
-    """A weighted kappa's name has its weights already, where SPSS gave them."""
-    figure = comparison.figure
-    return section.is_claims or figure.quantity.family is not Family.WEIGHTED or "not named" in figure.name
+    printed, differs = comparison.figure.printed, comparison.verdict is Verdict.DIFFERS
+    verdict = (("holds", "DOES NOT HOLD") if section.is_claims else ("matches", "DIFFERS"))[differs]
+    ours = printed.style(comparison.ours, more_digits=3)
+    yield from _row(full_name(comparison, section), str(printed), ours, verdict)
+    for cause in _causes(comparison) if differs else ():
+        yield from _wrapped(cause, 8)
 
 
 def _meaning(check: Check) -> Iterator[str]:
@@ -145,13 +138,17 @@ def _meaning(check: Check) -> Iterator[str]:
             yield from _wrapped(
                 f"Each weighting has its own kappa and SE. On the scale {scale}:", 4, hanging=0
             )
-        for name, ledger in section.kappas.items():
-            if ledger.de:
-                yield f"      {name:<12} kappa {bounded(ledger.kappa, 6):>9}   SE {bounded(ledger.se, 6)}"
+        yield from (f"      {line}" for line in kappa_lines(section))
 
 
-def _unchecked(check: Check, most: int | None) -> Iterator[str]:
-    """Grouped by reason. The figures of an analysis come first: they are what a reader might think checked."""
+def kappa_lines(section: Section) -> Iterator[str]:
+    for name, ledger in section.kappas.items():
+        if ledger.de:
+            yield f"{name:<12} kappa {bounded(ledger.kappa, 6):>9}   SE {bounded(ledger.se, 6)}"
+
+
+def unchecked_by_reason(check: Check) -> dict[str, list[str]]:
+    """The figures of an analysis come first: they are what a reader might think checked."""
     by_reason: dict[str, Counter[str]] = {}
     for section in check.sections:
         for each in section.comparisons:
@@ -162,8 +159,15 @@ def _unchecked(check: Check, most: int | None) -> Iterator[str]:
     for other in check.others:
         name = f"{other.table}: {other.what}" if other.what else other.table
         by_reason.setdefault(other.reason, Counter())[name] += other.figures
-    for reason, names in by_reason.items():
-        yield from _wrapped(reason, 2)
-        shown = [f"{name} ({count:,})" if count > 1 else name for name, count in names.items()][:most]
+    return {
+        reason: [f"{name} ({_figures(count)})" if count > 1 else name for name, count in names.items()]
+        for reason, names in by_reason.items()
+    }
+
+
+def _unchecked(check: Check, most: int | None) -> Iterator[str]:
+    for reason, names in unchecked_by_reason(check).items():
+        shown = names[:most]
         rest = f"; and {len(names) - len(shown):,} more, which --all lists" * (len(shown) < len(names))
+        yield from _wrapped(reason, 2)
         yield from _wrapped("; ".join(shown) + rest, 4, hanging=0)

@@ -12,7 +12,7 @@ from xlkappa.core.values import Floats
 from xlkappa.spss.figures import Analysis, Crosstab, Family, Quantity, Reading
 from xlkappa.spss.finding import words
 from xlkappa.spss.finding.taking import Place, Source
-from xlkappa.spss.table import Headings, Label, Table, read_printed
+from xlkappa.spss.table import CROSSED, Headings, Label, Table, read_printed
 
 PERCENTAGES = (Reading.ROW_PERCENT, Reading.COLUMN_PERCENT, Reading.TOTAL_PERCENT)
 OTHER_STATISTICS = (Reading.EXPECTED, Reading.RESIDUAL, Reading.STANDARDIZED, Reading.ADJUSTED)
@@ -153,7 +153,7 @@ def _variables(title: str, rows: Sequence[Label], columns: Sequence[Label]) -> t
     """From the headings. In text these wrap and may be cut, so the title is the better source."""
     if rows and columns and rows[-1].variable:
         return rows[-1], columns[-1]
-    names = words.CROSSED.split(re.sub(r" (Crosstabulation|Kreuztabelle)$", "", title))
+    names = CROSSED.split(re.sub(r" (Crosstabulation|Kreuztabelle)$", "", title))
     if len(names) > 1 and (title.endswith(("Crosstabulation", "Kreuztabelle")) or not (rows and columns)):
         pivoted = bool(rows) and words.same_variable(rows[-1], Label(names[1])) and names[0] != names[1]
         return Label(names[pivoted]), Label(names[not pivoted])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xlkappa.spss.figures import Analysis, Family, Figure, Quantity, Reading
 from xlkappa.spss.finding import words
 from xlkappa.spss.finding.taking import Source
-from xlkappa.spss.table import Headings, Label, Table
+from xlkappa.spss.table import CROSSED, Headings, Label, Table
 
 STATISTIC_NAMES = {
     "value": "",
@@ -110,13 +110,13 @@ def _row_figures(source: Source, row: int, family: Family, statistics: list[str]
 
 def is_case_summary(table: Table) -> bool:
     """Three pairs of columns, valid, missing and total, for each crosstab."""
-    crossed = all(words.CROSSED.search(" ".join(label.text for label in row)) for row in table.rows)
+    crossed = all(CROSSED.search(" ".join(label.text for label in row)) for row in table.rows)
     return len(table.columns) == len(_CASES) and bool(table.cells) and crossed
 
 
 def summary_variables(table: Table) -> tuple[Label, Label] | None:
     """The two variables, where the summary is of one crosstab without layers."""
-    if len(table.rows) != 1 or len(names := words.CROSSED.split(table.rows[0][-1].text)) != 2:
+    if len(table.rows) != 1 or len(names := CROSSED.split(table.rows[0][-1].text)) != 2:
         return None
     variables = table.rows[0][-1].variable.split() or ["", ""]
     return Label(names[0], None, variables[0]), Label(names[1], None, variables[-1])

@@ -12,7 +12,7 @@ COUNT = re.compile(
     r"(count|n|anzahl|recuento|effectif|conteggio|contagem|aantal|liczebność|количество|частота"
     r"|度数|计数|計數|個數|빈도)$"
 )
-CROSSED = re.compile(r" [*×] ")
+
 CROSSTAB_TITLE = re.compile(r" [*×] |crosstab|kreuztabelle|cruzada|contingen|croisé|交叉|クロス|교차")
 KAPPA = re.compile(r"(kappa|каппа|カッパ|카파)[^ ]{0,3}$|kappa (de|di|von) cohen")
 PEARSON = re.compile(r"(?!.*(chi|khi|qui|χ|хи|カイ|卡方|카이|resid)).*(pearson|пирсон|皮尔逊)")
@@ -43,7 +43,7 @@ def path_key(labels: Iterable[Label]) -> str:
 
 
 def names_of(label: Label) -> set[str]:
-    """What a variable may be called: its name, its label, or the first word where SPSS shows both."""
+    """What a variable may be called: its name or its label."""
     return {squash(label.text), squash(label.variable)} - {""}
 
 

@@ -1,6 +1,5 @@
 """Tables whose columns show only in how their words line up: text and PDF."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
@@ -8,9 +7,7 @@ from itertools import pairwise
 from xlkappa.spss.readers.grid import nest
 from xlkappa.spss.readers.limits import MOST_HEADING_LEVELS, Budget
 from xlkappa.spss.readers.lines import Block, Line, Word, find_blocks, straighten
-from xlkappa.spss.table import Headings, Label, Output, Table, read_printed, without_marks
-
-_CROSSED = re.compile(r" [*×] ")
+from xlkappa.spss.table import CROSSED, Headings, Label, Output, Table, read_printed, without_marks
 
 
 def read_aligned(lines: Iterable[Line]) -> Output:
@@ -123,11 +120,11 @@ def _titles_and_head(block: Block, columns: _Columns) -> tuple[list[str], list[L
             word.start == span.start for word in line.words[1:] for span in columns.spans[-1:]
         )
         if len(line.phrases) == 1 and not (
-            heads_figures and block.above[-1].words and not _CROSSED.search(line.text)
+            heads_figures and block.above[-1].words and not CROSSED.search(line.text)
         ):
             is_first = len(above) == 1 or not above[-2].words
             is_centred = is_first and abs((line.start + line.end) / 2 - centre) < 2
-            is_title = line.start < columns.edge or is_centred or _CROSSED.search(line.text)
+            is_title = line.start < columns.edge or is_centred or CROSSED.search(line.text)
             is_corner = head and not is_first and line.end <= columns.edge and len(above[-2].phrases) > 1
             if is_title and not is_corner:
                 break
@@ -139,7 +136,7 @@ def _titles_and_head(block: Block, columns: _Columns) -> tuple[list[str], list[L
     while above and above[-1].words:
         titles.insert(0, above.pop().text)
     # The procedure's name stands above the title in SPSS's text.
-    crossed = [at for at, title in enumerate(titles) if _CROSSED.search(title)]
+    crossed = [at for at, title in enumerate(titles) if CROSSED.search(title)]
     procedures = ("Crosstabs", "Frequencies", "Descriptives", "Nonparametric Correlations", "Correlations")
     return titles[crossed[0] if crossed else len(titles) > 1 and titles[0] in procedures :], head
 
@@ -162,7 +159,8 @@ def _column_headings(head: list[Line], columns: _Columns) -> list[Headings]:
     while depth < len(lines) - 1 and lines[depth][1] and size > 1:
         texts, following = lines[depth][0], lines[depth + 1][0]
         wraps_name = columns.flush_left and not columns.spans[0].whole and texts[0] and all(following[:-1])
-        if depth and not wraps_name:
+        are_headed_below = all(any(texts[at] for texts, _ in lines[depth + 1 :]) for at in range(size - 1))
+        if not are_headed_below or (depth and not wraps_name):
             break
         depth += 1
     outer = " ".join(text for texts, _ in lines[:depth] for text in texts[:-1] if text)
