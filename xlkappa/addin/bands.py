@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from xlkappa.addin.cells import PLACES, Cells, as_rows, encode, is_blank, read_items, shape
-from xlkappa.addin.headers import texts_among, written_like
 from xlkappa.core.errors import InputError, quoted
+from xlkappa.core.headings import Below
 from xlkappa.core.inference import settle_scale
 from xlkappa.core.scale import declare
 from xlkappa.core.seen import Seen
@@ -54,7 +54,7 @@ def _take_headings(cells: list[Any], step: int, absent: set[str]) -> dict[int, s
             continue
         if isinstance(read_value(text), str):
             headings[top], cells[top] = text, (None,)
-        elif not written_like(key, texts_among(cell for (cell,) in cells[following::step])):
+        elif Below((cell for (cell,) in cells[following::step]), ()).could_be_headed_by(text):
             raise InputError(
                 f"The first value, {quoted(text)}, is text above real numbers: a heading, or a score? "
                 "Start the range below it, or type it again as a number."

@@ -21,9 +21,9 @@ from xlkappa.addin.cells import (
     shape,
     shown,
 )
-from xlkappa.addin.headers import is_header
 from xlkappa.core.counting import analyse, read_count
 from xlkappa.core.errors import InputError, quoted
+from xlkappa.core.headings import Below, are_headings
 from xlkappa.core.ledger import Ledger
 from xlkappa.core.ratings import Column, Ratings
 from xlkappa.core.scale import Declaration, declare
@@ -162,9 +162,11 @@ def _ratings(lines: list[_Line], declared: Declaration) -> Ratings:
     heads = [shown(line.cells[top][0]) for line in lines]
     names = (*RATER_NAMES, "Clusters")
     columns = [encode(name, line.cells[top + 1 : end]) for name, line in zip(names, lines)]
-    below = (value for column in columns[:2] for value in column.values)
+    # Only texts can be headings, and only the texts below them bear on that.
+    texts = (value for column in columns[:2] if isinstance(column.values, list) for value in column.values)
+    below = Below((text for text in texts if isinstance(text, str)), declared.known_values)
     notes: tuple[str, ...] = ()
-    if end - top > 1 and is_header(heads[0], heads[1], below, declared):
+    if end - top > 1 and are_headings(heads[0], heads[1], below):
         top += 1
         for column, head in zip(columns, heads):
             column.name = tidy(head) if isinstance(head, str) and tidy(head) else column.name

@@ -13,6 +13,7 @@ from xlkappa.core.values import (
     Value,
     key_of,
     read_value,
+    tidy,
 )
 
 _PADDED = re.compile(r"\s*0[0-9]+\s*")
@@ -40,7 +41,9 @@ class Below:
     def __init__(self, cells: Iterable[Any], known: Collection[Value]) -> None:
         distinct = set(cells)
         values = [value for value in map(_value_in, distinct) if value is not None]
-        self._padded = any(isinstance(cell, str) and _PADDED.fullmatch(cell) for cell in distinct)
+        self._number_texts = [
+            cell for cell in distinct if isinstance(cell, str) and number_in(cell) is not None
+        ]
         self._words = {value.lower() for value in values if isinstance(value, str)} - MISSING_KEYS
         self._numbers = sum(isinstance(value, float) for value in values)
         self._taken = self._words | set(map(key_of, known)) | MISSING_KEYS | ERROR_WORDS | {"true", "false"}
@@ -51,7 +54,7 @@ class Below:
             return False
         value = _value_in(cell)
         if not isinstance(value, str):
-            return bool(_PADDED.fullmatch(cell)) and not self._padded
+            return value is not None and self._differs_from_the_numbers(cell, value)
         if value.lower() in self._taken:
             return False
         pattern = _DIGITS.sub("0", value.lower())
@@ -59,8 +62,22 @@ class Below:
             _DIGITS.sub("0", word) == pattern or carried_numbers([value, word]) for word in self._words
         )
 
+    def _differs_from_the_numbers(self, text: str, number: float) -> bool:
+        if _PADDED.fullmatch(text):  # 001 is a rater's number, even where 1 is a category
+            return not any(map(_PADDED.fullmatch, self._number_texts))
+        return not self._number_texts and key_of(number) not in self._taken
+
     def is_unlike(self, cell: Any) -> bool:
         """A word over numbers, or over codes such as P01."""
         plain_words = sum(not _DIGITS.search(word) for word in self._words)
         coded = self._numbers + (0 if _DIGITS.search(str(cell)) else len(self._words) - plain_words)
         return coded > 0 and coded >= plain_words
+
+
+def are_headings(first: Any, second: Any, below: Below) -> bool:
+    """Whether the first pair of two columns is two different names. One may be initials such as NA."""
+    if not (isinstance(first, str) and isinstance(second, str)):
+        return False
+    names = {tidy(first).lower(), tidy(second).lower()}
+    rest = [name for name in (first, second) if tidy(name).lower() not in MISSING_KEYS]
+    return len(names) == 2 and bool(rest) and all(map(below.could_be_headed_by, rest))

@@ -98,7 +98,7 @@ def _equal_steps(size: int) -> tuple[float, ...]:
 
 def _labels(values: Sequence[Value], names: Mapping[float, str]) -> tuple[str, ...]:
     if not names:
-        return tuple(map(show, values))
+        return ()
     return tuple(value if isinstance(value, str) else names.get(value, show(value)) for value in values)
 
 
@@ -150,7 +150,9 @@ def _with_unused(numbers: list[float], limit: int, unit_step: bool = False) -> l
     if len(numbers) < 2 or not all(map(float.is_integer, numbers)):
         return numbers
     low, high = int(numbers[0]), int(numbers[-1])
-    step = 1 if unit_step else math.gcd(*(int(number) - low for number in numbers))
+    if high - low < len(numbers):
+        return numbers
+    step = 1 if unit_step else math.gcd(*[int(number) - low for number in numbers])
     return list(map(float, range(low, high + 1, step))) if (high - low) // step < limit else numbers
 
 
@@ -232,7 +234,7 @@ def _numbered(
         raise _stray_error([labels[number] for number in strays], rest, everything, seen, declared)
     grid = _with_unused(numbers, declared.limit)
     values = tuple(labels[number] if number in labels else label_of(number) for number in grid)
-    return Scale(_labels(values, {}), values, tuple(grid), Origin.NUMBERED_LABELS)
+    return Scale((), values, tuple(grid), Origin.NUMBERED_LABELS)
 
 
 def _table_order(seen: Seen, found: Sequence[Value]) -> Sequence[Value] | None:

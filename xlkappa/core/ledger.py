@@ -100,7 +100,7 @@ class Ledger:
     @cached_property
     def do(self) -> float:
         """Observed disagreement."""
-        return float(np.vdot(self.weights.matrix, self.shares))
+        return float(np.vdot(self.weights.matrix, self.counts)) / self.n
 
     @cached_property
     def de(self) -> float:

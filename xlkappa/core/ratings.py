@@ -93,6 +93,8 @@ def _from_pandas_extension(name: str, data: Any) -> Column:
         return Column(name, [None, *values], codes, offset=-1, ordered=bool(array.ordered))
     if array.dtype.kind in "iu":
         return _from_array(name, array.to_numpy(dtype=float, na_value=np.nan))
+    if getattr(array.dtype, "storage", None) == "python":  # factorize is half as fast on these strings
+        return _from_objects(name, np.asarray(array).tolist())
     codes, values = array.factorize()
     return Column(name, [None, *values], codes, offset=-1)
 

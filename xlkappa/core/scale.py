@@ -1,8 +1,10 @@
 """The scale, and what the analyst may declare about it."""
 
+import math
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from itertools import pairwise
 
 from xlkappa.core.errors import InputError, listing, option, quoted
@@ -32,7 +34,7 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class Scale:
-    labels: tuple[str, ...]  # what reports call the categories
+    names: tuple[str, ...]  # what reports call the categories, where that is not their values
     values: tuple[Value, ...]  # what a rating must be to fall in each; empty for bands
     scores: tuple[float, ...]
     origin: Origin
@@ -41,7 +43,11 @@ class Scale:
     missing: tuple[Value, ...] = ()  # declared missing codes
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.scores)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return self.names or tuple(map(show, self.values))
 
     @property
     def ordered(self) -> bool:
@@ -67,6 +73,13 @@ class Declaration:
     labels: tuple[str, ...] = ()
     missing: tuple[Value, ...] = ()
     limit: int = MAX_CATEGORIES
+
+    @property
+    def known_values(self) -> tuple[Value, ...]:
+        """Values that can only be ratings, and so no headings."""
+        low, high = self.bounds or (0, -1)
+        in_range = range(math.ceil(low), math.floor(high) + 1)[:MAX_CATEGORIES]
+        return (*self.categories, *self.missing, *map(float, in_range))
 
 
 def declare(

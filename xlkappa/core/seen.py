@@ -1,6 +1,7 @@
 """The values that two raters gave, read once each, and their places on a scale."""
 
 from collections.abc import Collection
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -98,7 +99,7 @@ class Seen:
     def codes(self, scale: Scale) -> NDArray[np.intp]:
         """Each position's category, from 0. A missing rating gets len(scale)."""
         codes = np.full(len(self.numbers), len(scale))
-        code_of = {key_of(value): code for code, value in enumerate(scale.values)}
+        code_of = dict(zip(map(key_of, scale.values) if self.words else scale.values, count()))
         numbers = self.numbers[self.is_number]
         try:
             for position, word in self.words.items():
@@ -106,7 +107,7 @@ class Seen:
             if scale.cuts:
                 codes[self.is_number] = np.searchsorted(scale.cuts, numbers)
             else:
-                codes[self.is_number] = [code_of[number] for number in numbers.tolist()]
+                codes[self.is_number] = np.fromiter(map(code_of.__getitem__, numbers.tolist()), np.intp)
         except KeyError as unknown:
             key = unknown.args[0]
             value = next((word for word in self.words.values() if word.lower() == key), key)

@@ -111,9 +111,10 @@ def read_list(name: str, given: object) -> tuple[Value, ...]:
         return ()
     items = split_list(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
     try:
-        return tuple(value for item in items if (value := read_value(item)) is not None)
+        values = [value for item in items if (value := read_value(item)) is not None]
     except UnreadableValueError as problem:
         raise InputError(f"In {option(name)}, {problem}.") from None
+    return tuple(value if isinstance(value, str) else key_of(value) for value in values)
 
 
 def read_numbers(name: str, given: object) -> tuple[float, ...]:
@@ -121,7 +122,7 @@ def read_numbers(name: str, given: object) -> tuple[float, ...]:
     for value in read_list(name, given):
         if isinstance(value, str):
             raise InputError(f"{quoted(value)} is not a number. Give {option(name)} as numbers, like 2,4,8.")
-        numbers.append(float(key_of(value)))
+        numbers.append(value)
     return tuple(numbers)
 
 

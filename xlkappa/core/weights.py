@@ -109,6 +109,8 @@ def _power_matrix(scores: tuple[float, ...], power: float) -> Floats:
     if power == 0 or len(scores) < 2:
         return 1 - np.eye(len(scores))
     points = np.array(scores)
-    distance = np.abs(points[:, None] - points)
+    distance = np.subtract.outer(points, points)
+    np.abs(distance, out=distance)
     distance /= abs(scores[-1] - scores[0])
-    return distance**power
+    distance **= power
+    return distance

@@ -31,7 +31,7 @@ class Layout:
         names = [*rated, *extras.values(), *([study.long[1]] if study.long else [])]
         if not study.long and not grid.has_header:
             refuse_count_table(grid, raters_named=bool(rated))
-        self.header = header = find_header(grid, names, rated, (*declared.categories, *declared.missing))
+        self.header = header = find_header(grid, names, rated, declared.known_values)
         self.extras = {role: header.find(name) for role, name in extras.items()}
         self.rated = [header.find(name) for name in rated] or list(
             header.two_candidates(self.extras.values())

@@ -1,0 +1,111 @@
+"""Building a workbook, beside openpyxl's write-only mode; and how verifying and recalculating grow."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+
+import openpyxl
+from data import SCALES, ratings, write_csv
+
+from xlkappa.core.ratings import Ratings, to_column
+from xlkappa.report.analysis import Analysis
+from xlkappa.study import Study
+from xlkappa.workbook import Source, write_audit
+from xlkappa.workbook.layout import Formula
+from xlkappa.workbook.model import lay_out
+from xlkappa.workbook.reading import AuditFile
+from xlkappa.workbook.sheets import working
+from xlkappa.workbook.verify import verify_audit
+
+sys.path.append(str(Path(__file__).parent.parent))
+from tests.support import recalculate
+
+_PEAK_MEMORY = """
+import sys
+from xlkappa.cli import main
+try:
+    main(sys.argv[1:])
+finally:
+    print([line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line][0])
+"""
+
+
+def build(path, first, second):
+    ledger = Study().analyse(Ratings(to_column("ann", first), to_column("bob", second)), keep_rows=True)
+    write_audit(path, Analysis(ledger), Source("benchmark"))
+    return path
+
+
+def same_cells(path):
+    """Every constant and formula of a built workbook, as ready rows."""
+    file = AuditFile(path)
+    book, sheets = lay_out(file.shape), {"Data_Input": file.rows("Data_Input")}
+    for name, page in book.pages.items():
+        rows = defaultdict(dict)
+        for block in page.blocks:
+            for i, row in enumerate(file.cells(block.area)):
+                for j, value in enumerate(row):
+                    if isinstance(block.content, Formula):
+                        value = "=" + book.formula(block.content.text, name, i + block.offset, j)
+                    rows[block.area.row + i][block.area.column + j] = value
+        sheets[name] = [
+            [rows[at].get(j) for j in range(max(rows[at], default=0) + 1)] for at in range(page.row)
+        ]
+    steps = working.steps(file.shape)
+    pieces = [re.split(r"(?<=\$[A-Z])2\b", "=" + book.formula(step.formula, working.SHEET)) for step in steps]
+    formulas = [[str(row + 2).join(parts) for parts in pieces] for row in range(file.shape.rows)]
+    return sheets | {working.SHEET: [[step.head for step in steps], *formulas]}
+
+
+def write_only(path, sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+
+
+def comparisons():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "audit.xlsx"
+        for size in SCALES:
+            ours = partial(build, path, *ratings(100_000, size))
+            yield (
+                f"Workbook, 100,000 rows, {size} categories",
+                ours,
+                partial(write_only, path, same_cells(ours())),
+                8,
+            )
+
+
+def growth():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        builds = {
+            rows: partial(build, folder / f"{rows}.xlsx", *ratings(rows, 5)) for rows in (10**4, 10**5, 10**6)
+        }
+        yield "Workbook, 100,000 rows", builds[10**5], builds[10**6]
+        usual, large = builds[10**4](), builds[10**5]()
+        yield "verify, 10,000 rows", partial(verify_audit, usual), partial(verify_audit, large)
+        again = [partial(recalculate, [path], folder / "again", "csv") for path in (usual, large)]
+        yield "Opening and recalculating in LibreOffice, 10,000 rows", *again
+
+
+def memory():
+    """The peak of a whole `xlkappa build` process, on Linux."""
+    with tempfile.TemporaryDirectory() as folder:
+        for rows, limit in ((100_000, 300), (1_000_000, 500)):
+            source = write_csv(Path(folder) / "ratings.csv", rows, 5)
+            for options in ([], ["--id", "id"]):
+                command = [sys.executable, "-c", _PEAK_MEMORY, "build", source, *options]
+                printed = subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
+                yield (
+                    f"xlkappa build {' '.join(options)}, {rows:,} rows",
+                    int(printed.split()[-1]) / 1024,
+                    limit,
+                )
