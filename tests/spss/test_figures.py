@@ -1,4 +1,4 @@
-"""Figures beyond the crosstab's own. Expected values are those of docs/methods.md's worked example."""
+"""Figures beyond the crosstab's own. Expected values are the worked example's."""
 
 import numpy as np
 import pytest
@@ -153,3 +153,14 @@ def test_correlation_ses_agree_with_scipy_and_its_jackknife(ours, theirs):
     result = ours(counts, codes, codes)
     assert result.value == pytest.approx(theirs(a, b).statistic, abs=1e-12)
     assert result.se == pytest.approx(np.sqrt(spread), rel=2e-3)
+
+
+def test_figures_of_other_cases_are_not_held_against_a_crosstab(check, grades):
+    """As after SPLIT FILE or a filter: the crosstabs are of groups, and the other tables of all cases."""
+    groups = [crosstab([[9, 2, 1], [3, 8, 2], [1, 2, 7]]), crosstab([[5, 1, 0], [1, 6, 2], [0, 2, 4]])]
+    matrix = [["", "", "G3"], ["G1", "Pearson Correlation", ".849"], ["", "N", 649]]
+    text = as_text(*groups, extension("Linear", *LINEAR), Sheet("Correlations", matrix))
+    result = check(text)
+    assert result.differences == {}
+    assert {"Weighted kappa (linear)", "Pearson's r (row G1)"} <= set(result.named("not checked"))
+    assert {"Weighted kappa (linear)", "Pearson's r (row G1)"} <= set(check(text, "--data", grades).matches)

@@ -175,3 +175,18 @@ def test_bands_meet_the_codes_that_spss_was_given(check, tmp_path, codes):
     data = layouts.write_ratings(tmp_path / "raw.csv", values=[7, 9, 12, 13, 16])
     result = check(as_text(crosstab(rows=codes), measures(KAPPA)), "--data", data, "--cuts", "8,10,12,14")
     assert (result.status, len(result.matches)) == (0, 36 + 5)
+
+
+@pytest.mark.parametrize("se", [".025", ".099"])
+def test_text_that_lost_its_columns_is_never_misread(check, grades, se):
+    """A copy from a PDF viewer has single spaces."""
+    text = as_text(crosstab(), measures(SPEARMAN, [*KAPPA[:3], se, *KAPPA[4:]]))
+    result = check(re.sub(" +", " ", text), "--data", grades)
+    assert (result.status, result.matches, result.differences) == (2, {}, {})
+    assert "NOT checked" in result.document["summary"]
+
+
+def test_a_kappa_outside_any_table_is_said_to_be_unchecked(check):
+    result = check(as_text(crosstab()) + "\nWe found kappa = .61 in all.")
+    assert "NOT checked" in result.document["summary"]
+    assert [each["table"] for each in result.document["not_checked"]] == ["kappa = .61"]

@@ -19,7 +19,7 @@ _OUTPUT_HELP = "An .spv file, or its export to Excel, HTML, text or PDF; or - fo
 @with_study
 def check_spss(
     study: Study,
-    output: Annotated[Path | None, typer.Argument(metavar="[OUTPUT]", help=_OUTPUT_HELP)] = None,
+    output: Annotated[Path | None, typer.Argument(metavar="OUTPUT", help=_OUTPUT_HELP)] = None,
     ledger: Annotated[
         Path | None, typer.Option(metavar="audit.xlsx", help="Check against this audit workbook.")
     ] = None,

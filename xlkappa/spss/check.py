@@ -14,7 +14,7 @@ from xlkappa.spss.basis import Basis
 from xlkappa.spss.causes import Cause, Explainer
 from xlkappa.spss.figures import UNREAD_KAPPA, Analysis, Family, Figure, Findings, Unchecked
 from xlkappa.spss.finding import Pair, same_pair
-from xlkappa.spss.own_table import own_basis, own_ratings, paired_by_place, shows_codes
+from xlkappa.spss.own_table import NO_CROSSTAB, own_basis, own_ratings, paired_by_place, shows_codes
 from xlkappa.spss.reference import Reference, analyses_about, scale_basis
 from xlkappa.study import Study
 
@@ -76,7 +76,7 @@ class Section:
     def basis_for(self, figure: Figure) -> Basis | str:
         family, power = figure.quantity.family, figure.quantity.power
         if family not in _NEED_A_SCALE and not self.is_claims:
-            return self.plain or "There is no crosstab with whole counts. Give --data or --ledger."
+            return self.plain or NO_CROSSTAB
         basis = self.scaled
         if (
             isinstance(basis, Basis)
@@ -294,12 +294,12 @@ def _named(analyses: Sequence[Analysis], variables: Pair) -> list[Analysis]:
 
 def only_crosstab(analyses: Sequence[Analysis]) -> Analysis:
     """The one crosstab that claims or a workbook can be about."""
-    tables = [each for each in analyses if each.crosstab and each.crosstab.counts is not None]
+    tables = [each for each in analyses if each.counts]
     tables = [each for each in tables if each.is_whole] or tables
     tables = [each for each in tables if each.has_kappa] or tables
     if not tables:
         raise InputError("There is no crosstab with counts to work from. Give --data or --ledger.")
-    if len({(each.title, each.crosstab and str(each.crosstab.counts)) for each in tables}) > 1:
+    if len({(each.title, str(each.counts)) for each in tables}) > 1:
         raise InputError(
             f"The output has several crosstabs: {listing(each.title for each in tables)}.\n"
             "Name one with --variables A B, or give --data or --ledger."

@@ -37,7 +37,7 @@ def _analysis(section: Section) -> dict[str, Any]:
         and {
             "rows": [label.text for label in crosstab.rows],
             "columns": [label.text for label in crosstab.columns],
-            "counts": None if crosstab.counts is None else crosstab.counts.tolist(),
+            "counts": section.analysis.counts,
         },
         "kappas": {
             name: {"kappa": _number(ledger.kappa), "se": _number(ledger.se)}

@@ -106,6 +106,12 @@ class Analysis:
         return f"{pair} ({layer})" if layer else pair
 
     @property
+    def counts(self) -> list[list[int]] | None:
+        return (
+            None if self.crosstab is None or self.crosstab.counts is None else self.crosstab.counts.tolist()
+        )
+
+    @property
     def is_whole(self) -> bool:
         return not self.layer or self.all_layers
 

@@ -17,6 +17,7 @@ from xlkappa.spss.basis import Basis
 from xlkappa.spss.figures import Analysis, Crosstab
 from xlkappa.spss.table import Label
 
+NO_CROSSTAB = "No crosstab with whole counts is known to hold the same cases. Give --data or --ledger."
 _DECIMAL_COMMA = re.compile(r"-?\d*,\d+")
 
 
@@ -78,7 +79,7 @@ def own_ratings(analysis: Analysis) -> Ratings:
     """The crosstab for the core, whose rules then decide whether its scale has a known order."""
     crosstab = analysis.crosstab
     if crosstab is None or crosstab.counts is None:
-        raise InputError("The output has no crosstab with whole counts. Give --data or --ledger.")
+        raise InputError(NO_CROSSTAB)
     edges = (crosstab.rows, crosstab.columns)
     values = [_values(labels) for labels in edges]
     if paired_by_place(crosstab) or not set(map(key_of, values[0])) & set(map(key_of, values[1])):

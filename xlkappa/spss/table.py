@@ -107,6 +107,7 @@ class Table:
     cells: dict[tuple[int, int], Printed] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # footnotes, and lines between title and headings
     kind: str = ""  # an .spv's untranslated name for the type of table
+    unread: str = ""  # its text, where its figures could not be placed in columns
 
 
 @dataclass

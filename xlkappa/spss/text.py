@@ -52,16 +52,14 @@ def full_name(comparison: Comparison, section: Section) -> str:
 
 def as_text(check: Check, *, everything: bool = False) -> str:
     most = None if everything else _MOST_LINES
-    references = Counter(section.against for section in check.sections)
+    references: dict[str, list[str]] = {}
+    for section in check.sections:
+        raters = " ({} and {})".format(*section.reference.ledger.raters) if section.reference else ""
+        references.setdefault(section.against + raters, []).append(section.title)
     lines = [headline(check)]
-    for reference in references:
-        titles = [section.title for section in check.sections if section.against == reference]
-        scope = (
-            f", for {titles[0] if len(titles) == 1 else f'{len(titles)} tables'}"
-            if len(references) > 1
-            else ""
-        )
-        lines += _wrapped(f"Reference: {reference}{scope}.")
+    for reference, titles in references.items():
+        scope = f", for {titles[0] if len(titles) == 1 else f'{len(titles)} tables'}"
+        lines += _wrapped(f"Reference: {reference}{scope * (len(references) > 1)}.")
     parts = {
         "DIFFERENCES": _table(check, Verdict.DIFFERS, most),
         "WHAT IT MEANS": _meaning(check),

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 
-from xlkappa.spss.figures import Analysis, Findings
+from xlkappa.spss.figures import UNREAD_KAPPA, Analysis, Family, Findings, Unchecked
 from xlkappa.spss.finding import commands, distances, measures, words
 from xlkappa.spss.finding.crosstabs import find_crosstabs, is_named_crosstab
 from xlkappa.spss.finding.taking import Source
 from xlkappa.spss.table import Label, Output
 
 Pair = tuple[Label, Label]
+_NEIGHBOURS = 5
 
 
 def find_figures(output: Output, raters: Pair | None = None) -> Findings:
     """`raters` are the variables of an outside reference, whose figures need no crosstab."""
-    tables = (table for table in output.tables if table.cells or table.kind or is_named_crosstab(table))
+    tables = (table for table in output.tables if table.cells or table.kind or table.unread)
     tables = (table for table in tables if not table.title.startswith(("Notes", "Output Created")))
     sources = [Source(table, position) for position, table in enumerate(tables)]
     finder = _Finder(raters)
@@ -26,7 +27,10 @@ def find_figures(output: Output, raters: Pair | None = None) -> Findings:
         finder.take_correlations(source)
     finder.take_distances([source for source in others if not source.taken], output.syntax)
     analyses = sorted((each for each in finder.analyses if each.figures), key=_position)
-    return Findings(analyses, [rest for source in sources for rest in source.remainder()])
+    unchecked = [rest for source in sources for rest in source.remainder()]
+    loose = "\n".join([output.syntax, *(note for table in output.tables for note in table.notes)])
+    unchecked += [Unchecked(line, "", UNREAD_KAPPA, 0) for line in words.KAPPA_IN_TEXT.findall(loose)]
+    return Findings(analyses, unchecked)
 
 
 def same_pair(a: Pair | None, b: Pair | None) -> bool:
@@ -96,9 +100,13 @@ class _Finder:
     def take_correlations(self, source: Source) -> None:
         for entry in commands.correlations(source.table):
             source.reason = "No crosstab or reference has these pairs of variables."
-            if self.nearest(entry.variables, source) or same_pair(entry.variables, self.raters):
-                analysis = self.analysis_of(entry.variables, source)
-                analysis.figures += commands.correlation_figures(source, entry)
+            if not (self.around(entry.variables, source) or same_pair(entry.variables, self.raters)):
+                continue
+            figures = list(commands.correlation_figures(source, entry))
+            # A matrix that has another N than the crosstab was computed on other cases.
+            sizes = [figure.printed.value for figure in figures if figure.quantity.is_of_cases]
+            fitting = (each for each in self.around(entry.variables, source) if _has_size(each, sizes))
+            (next(fitting, None) or self.alone(entry.variables, source)).figures += figures
 
     def take_distances(self, sources: list[Source], syntax: str) -> None:
         computed = distances.computed_distances(syntax)
@@ -109,7 +117,7 @@ class _Finder:
             pair = next((computed[name] for name in words.names_of(variable.label) if name in computed), None)
             if pair or distances.is_squared_distance(variable, beside_kappa):
                 # Syntax has the variables' names, where tables in text have only their labels.
-                is_known = pair and (self.nearest(pair, source) or not subject or subject[0].variable)
+                is_known = pair and (self.around(pair, source) or not subject or subject[0].variable)
                 self.analysis_of(pair if is_known else subject, source).figures += variable.figures()
 
     @cached_property
@@ -118,14 +126,35 @@ class _Finder:
         return the_only_pair(self.analyses)
 
     def analysis_of(self, variables: Pair | None, source: Source) -> Analysis:
-        return self.nearest(variables, source) or self.add([Analysis(variables, position=source.position)])[0]
+        """The nearest, unless a different crosstab beside it, such as another group's, is as likely."""
+        nearest, *others = self.around(variables, source) or [self.alone(variables, source)]
+        for other in others[:1]:
+            is_same_side = (other.position > source.position) == (nearest.position > source.position)
+            is_free = not other.has(Family.WEIGHTED, Family.DISTANCE)
+            if (
+                is_same_side
+                and is_free
+                and None not in (nearest.counts, other.counts)
+                and nearest.counts != other.counts
+            ):
+                return self.alone(variables, source)
+        return nearest
 
-    def nearest(self, variables: Pair | None, source: Source) -> Analysis | None:
-        """The last analysis of this pair before the table, or else the first after it."""
+    def alone(self, variables: Pair | None, source: Source) -> Analysis:
+        return self.add([Analysis(variables, position=source.position)])[0]
+
+    def around(self, variables: Pair | None, source: Source) -> list[Analysis]:
+        """A few analyses of this pair: the last ones before the table, nearest first, then the next ones."""
         for key in _keys(variables):
             if found := self.by_pair.get(key):
-                return found[max(bisect_right(found, source.position, key=_position) - 1, 0)]
-        return None
+                at = bisect_right(found, source.position, key=_position)
+                return found[max(at - _NEIGHBOURS, 0) : at][::-1] + found[at : at + _NEIGHBOURS]
+        return []
+
+
+def _has_size(analysis: Analysis, sizes: list[float]) -> bool:
+    counts = analysis.counts
+    return counts is None or all(size == sum(map(sum, counts)) for size in sizes)
 
 
 def _keys(variables: Pair | None) -> list[frozenset[str]]:

@@ -47,6 +47,8 @@ def column_statistics(table: Table, usual_order: tuple[str, ...]) -> list[str]:
 
 def _family(row: Headings) -> Family | None:
     name = row[-1].word if row and row[-1].code is None and not row[-1].variable else ""
+    if re.search(r"\d\d", name):  # a figure that was taken for part of its heading
+        return None
     if words.VALID_CASES.search(name):
         return Family.CASES
     if words.KAPPA.search(name) and "weighted" not in name:

@@ -14,7 +14,9 @@ class Source:
         self.table, self.position = table, position
         self.title = table.title or "Untitled table"
         self.taken: set[Place] = set()
-        self.reason = "xlkappa does not compute these."
+        self.reason = (
+            "These could not be read as tables." if table.unread else "xlkappa does not compute these."
+        )
 
     def take(
         self, place: Place, name: str, quantity: Quantity, readings: tuple[str, ...] = (), share: bool = False
@@ -37,7 +39,11 @@ class Source:
     def remainder(self) -> Iterator[Unchecked]:
         table = self.table
         if not self.taken:
-            texts = [table.title, *(label.text for path in table.rows + table.columns for label in path)]
+            texts = [
+                table.title,
+                table.unread,
+                *(label.text for path in table.rows + table.columns for label in path),
+            ]
             reason = UNREAD_KAPPA if any("kappa" in text.lower() for text in texts) else self.reason
             yield Unchecked(self.title, "", reason, len(table.cells))
             return

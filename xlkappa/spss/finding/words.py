@@ -15,6 +15,7 @@ COUNT = re.compile(
 
 CROSSTAB_TITLE = re.compile(r" [*×] |crosstab|kreuztabelle|cruzada|contingen|croisé|交叉|クロス|교차")
 KAPPA = re.compile(r"(kappa|каппа|カッパ|카파)[^ ]{0,3}$|kappa (de|di|von) cohen")
+KAPPA_IN_TEXT = re.compile(r"kappa\b[^\n\d]{0,40}\d?[.,]\d\d+", re.IGNORECASE)
 PEARSON = re.compile(r"(?!.*(chi|khi|qui|χ|хи|カイ|卡方|카이|resid)).*(pearson|пирсон|皮尔逊)")
 SPEARMAN = re.compile(r"spearman|спирм|斯皮尔曼")
 VALID_CASES = re.compile(

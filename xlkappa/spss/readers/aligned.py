@@ -78,7 +78,8 @@ def _table(block: Block, budget: Budget) -> Table:
     titles, head = _titles_and_head(block, _Columns(block.body))
     table = _lined_up(head, block.body, budget)
     if table is None or (head and not all(path[-1].text for path in table.columns)):
-        table = _lined_up(*straighten(head, block.body), budget) or table or Table("")
+        table = _lined_up(*straighten(head, block.body), budget) or table
+    table = table or Table("", unread="\n".join(line.text for line in head + block.body))
     table.title = without_marks(titles[0]) if titles else ""
     # A heading such as "90% Confidence Interval" can span columns without lining up with any.
     table.notes = titles[1:] + [line.text for line in block.footnotes + [h for h in head if "% " in h.text]]
@@ -92,12 +93,8 @@ def _lined_up(head: list[Line], body: list[Line], budget: Budget) -> Table | Non
     columns.settle(head)
     budget.spend(len(body) + len(head) * len(columns.spans))
     figures = [[word for word in line.numbers if word.start >= columns.starts[0]] for line in body]
-    for line, own in zip(body, figures):
-        apart = [
-            phrase for phrase in line.phrases[1:] if phrase[0] in line.numbers[: len(line.numbers) - len(own)]
-        ]
-        if len(apart) > bool(own):  # a row has one code at most, so figures have strayed among the headings
-            return None
+    if any(_has_strays(line, len(own)) for line, own in zip(body, figures)):
+        return None
     stubs = [Line(line.words[: len(line.words) - len(own)]) for line, own in zip(body, figures)]
     table = Table("", _row_headings(stubs, [bool(own) for own in figures]), _column_headings(head, columns))
     for row, own in enumerate(filter(None, figures)):
@@ -107,6 +104,14 @@ def _lined_up(head: list[Line], body: list[Line], budget: Budget) -> Table | Non
             if (number := read_printed(word.text)) is not None:
                 table.cells[place] = number
     return table
+
+
+def _has_strays(line: Line, placed: int) -> bool:
+    """Whether figures stand among the row headings, which end in no more than a name's number and a code."""
+    left = line.numbers[: len(line.numbers) - placed]
+    apart = sum(phrase[0] in left[:3] for phrase in line.phrases[1:])
+    fractions = sum(not word.text.lstrip("-").isdigit() for word in left)
+    return len(left) > 2 or max(apart, fractions) > bool(placed)
 
 
 def _titles_and_head(block: Block, columns: _Columns) -> tuple[list[str], list[Line]]:

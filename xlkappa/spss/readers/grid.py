@@ -68,10 +68,10 @@ def grid_table(title: str, rows: Sequence[Row], notes: list[str], budget: Budget
         grid = [row[1:] for row in grid]
     numbers = [[read_printed(cell) if isinstance(cell, str) else cell for cell in row] for row in grid]
     top = next((at for at in range(len(grid[:MOST_HEADING_LEVELS])) if _is_body(grid, numbers, at)), None)
-    if top is None:
-        return table
-    left = _stub_width(grid[:top], grid[top:], numbers[top:])
-    if left > MOST_HEADING_LEVELS:
+    left = 0 if top is None else _stub_width(grid[:top], grid[top:], numbers[top:])
+    if top is None or left > MOST_HEADING_LEVELS or left == len(grid[0]):
+        if any(number is not None for row in numbers for number in row):
+            table.unread = "\n".join(" ".join(map(_text, row)) for row in grid)
         return table
     table.rows = nest([_text(cell) for cell in row[:left]] for row in grid[top:])
     table.columns = nest([_text(row[at]) for row in grid[:top]] for at in range(left, len(grid[0])))
