@@ -1,5 +1,6 @@
 """xlkappa report as a whole process, beside a pandas and scikit-learn script."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 from data import SCALES, write_csv
+
+import xlkappa
 
 SCRIPT = """
 import sys, pandas
@@ -23,6 +26,7 @@ def python(*arguments):
 
 
 def comparisons():
+    compileall.compile_dir(Path(xlkappa.__file__).parent, quiet=1)  # as an install does
     with tempfile.TemporaryDirectory() as folder:
         for rows, suffix in ((649, ".csv"), (1_000_000, ".csv"), (100_000, ".xlsx")):
             for size in SCALES:

@@ -105,7 +105,7 @@ def memory():
                 command = [sys.executable, "-c", _PEAK_MEMORY, "build", source, *options]
                 printed = subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
                 yield (
-                    f"xlkappa build {' '.join(options)}, {rows:,} rows",
+                    f"xlkappa build, {rows:,} rows{' with ids' * bool(options)}",
                     int(printed.split()[-1]) / 1024,
                     limit,
                 )

@@ -16,8 +16,10 @@ def free_name(path: Path) -> Path:
     return next(candidate for candidate in numbered if not os.path.lexists(candidate))
 
 
-def check_target(path: Path, *, force: bool, inputs: Iterable[Path | None] = ()) -> None:
+def check_target(path: Path, *, force: bool, inputs: Iterable[Path | None] = (), suffix: str = "") -> None:
     """Refuse, before any work is done, an output that would destroy something or cannot be written."""
+    if suffix and path.suffix.lower() != suffix:
+        raise InputError(f"{path} must end in {suffix}. Name it {path.stem}{suffix}.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist. Make it, or write to another.")
     if not path.exists():

@@ -92,7 +92,7 @@ def self_check(
     from xlkappa.addin.self_check import write_self_check
 
     path = output or free_name(Path("self_check.xlsx"))
-    _check_output(path, ".xlsx", force)
+    check_target(path, force=force, suffix=".xlsx")
     write_self_check(path, for_calc=host is Host.LIBREOFFICE)
     print(f"Wrote {path}. Open it, and read the verdict at the top.")
 
@@ -102,18 +102,12 @@ def _check_shared(host: Host, shared: bool) -> None:
         raise InputError("--shared goes with --host libreoffice. For Excel, each user runs xlkappa install.")
 
 
-def _check_output(path: Path, suffix: str, force: bool) -> None:
-    if path.suffix.lower() != suffix:
-        raise InputError(f"{path} must end in {suffix}. Choose another name.")
-    check_target(path, force=force)
-
-
 def _write_only(host: Host, path: Path, python: str, force: bool) -> None:
     from xlkappa.addin.calc.extension import write_extension
     from xlkappa.addin.excel.install import write_addin
     from xlkappa.addin.excel.link import link_to
 
-    _check_output(path, ".xlam" if host is Host.EXCEL else ".oxt", force)
+    check_target(path, force=force, suffix=".xlam" if host is Host.EXCEL else ".oxt")
     if host is Host.EXCEL:
         link = link_to(python)
         write_addin(path, link)

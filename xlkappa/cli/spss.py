@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from xlkappa.cli.options import Force, print_notes, with_study
-from xlkappa.core.errors import InputError
 from xlkappa.output import check_target
 from xlkappa.study import Study
 
@@ -57,9 +56,7 @@ def check_spss(
     from xlkappa.spss.text import NOTHING_CHECKED, as_text
 
     if workbook:
-        if workbook.suffix.lower() != ".xlsx":
-            raise InputError(f"The check is written as a workbook. Name it {workbook.stem}.xlsx.")
-        check_target(workbook, force=force, inputs=(output, ledger, data, *study.files))
+        check_target(workbook, force=force, inputs=(output, ledger, data, *study.files), suffix=".xlsx")
     if output is None and not claim and sys.stdin and not sys.stdin.isatty():
         output = STANDARD_INPUT
     if output == STANDARD_INPUT and sys.stdin.isatty():

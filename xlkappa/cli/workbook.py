@@ -7,7 +7,6 @@ import typer
 
 from xlkappa.cli.options import DATA_FILE_HELP, Force, print_notes, with_study
 from xlkappa.cli.progress import progress
-from xlkappa.core.errors import InputError
 from xlkappa.core.notes import notes
 from xlkappa.output import check_target, free_name
 from xlkappa.report.analysis import Analysis
@@ -42,13 +41,8 @@ def build(
     from xlkappa.workbook import Source, example, write_audit
     from xlkappa.workbook.shape import MAX_CATEGORIES
 
-    if output is None:
-        output = free_name(Path("audit.xlsx"))
-    elif output.suffix.lower() != ".xlsx":
-        raise InputError(
-            f"{output} does not end in .xlsx, so Excel would not open it. Name it {output.stem}.xlsx."
-        )
-    check_target(output, force=force, inputs=[file, *study.files])
+    output = output or free_name(Path("audit.xlsx"))
+    check_target(output, force=force, inputs=[file, *study.files], suffix=".xlsx")
     with progress("Building the workbook"):
         if file is None:
             study = example.example_study(study)

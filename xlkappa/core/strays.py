@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from itertools import pairwise
 
+_ENOUGH = 10
+
 
 def find_strays(numbers: list[float]) -> list[float]:
     """The suspect ones among distinct, ascending numbers."""
@@ -19,12 +21,20 @@ def _negative_codes(numbers: list[float]) -> list[float]:
 
 
 def _far_from_the_rest(numbers: list[float]) -> list[float]:
+    if len(numbers) > _ENOUGH:  # the span then outweighs the steps, and only the ends matter
+        numbers = numbers[: _ENOUGH // 2] + numbers[-_ENOUGH // 2 :]
+    return _far_above(numbers) or _mirrored(_far_above(_mirrored(numbers)))
+
+
+def _mirrored(numbers: list[float]) -> list[float]:
+    return [-number for number in reversed(numbers)]
+
+
+def _far_above(numbers: list[float]) -> list[float]:
     for size in range(min(3, len(numbers) - 2), 0, -1):
-        top_gap, bottom_gap = numbers[-size] - numbers[-size - 1], numbers[size] - numbers[size - 1]
-        if top_gap > 2 * (numbers[-size - 1] - numbers[0]) and top_gap > 8 * _smallest_step(numbers[:-size]):
+        gap, span = numbers[-size] - numbers[-size - 1], numbers[-size - 1] - numbers[0]
+        if gap > 2 * span and gap > 2 * 4 * _smallest_step(numbers[:-size]):
             return numbers[-size:]
-        if bottom_gap > 2 * (numbers[-1] - numbers[size]) and bottom_gap > 8 * _smallest_step(numbers[size:]):
-            return numbers[:size]
     return []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from xlkappa.core.errors import InputError, quoted
 from xlkappa.core.headings import number_in
 from xlkappa.core.ratings import Column, to_column
 from xlkappa.core.values import DECIMAL_COMMA, identifier
-from xlkappa.readers.grid import Row, cell_at, filled, is_blank
+from xlkappa.readers.grid import Grid, Row, cell_at, filled, is_blank
 from xlkappa.readers.header import Header
 from xlkappa.readers.totals import summary_rows
 
@@ -28,27 +28,10 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
     """The wanted columns, of which the first `rated` hold ratings, and notes on the rows skipped."""
     grid = header.grid
     start = header.body[0][0]
-    cells: list[list[Any]] = [[] for _ in wanted]
-    skipped: list[int] = []
-    tail: deque[tuple[int, Row]] = deque(maxlen=_TAIL)
-    rows = islice(grid.rows(), start, None)
     width = len(header.cells) or len(header.body[0][1])
-    while chunk := list(islice(rows, _CHUNK)):
-        done = len(cells[0])
-        lengths = set(map(len, chunk))
-        if grid.is_text and max(lengths) > width and header.row is not None:
-            _refuse_long_rows(header, chunk, start + done, width)
-        if min(lengths) <= max(wanted):
-            chunk = [[*row, *[""] * (max(wanted) + 1 - len(row))] for row in chunk]
-        for column, picked in zip(wanted, cells):
-            picked += map(itemgetter(column), chunk)
-        occupied: Sequence[int] = range(len(chunk))
-        if "" in (first := cells[0][done:]):
-            empty = {at for at, cell in enumerate(first) if cell == "" and all(map(is_blank, chunk[at]))}
-            skipped += (done + at for at in empty)
-            occupied = [at for at in occupied if at not in empty] if empty else occupied
-        tail.extend((done + at, chunk[at]) for at in occupied[-_TAIL:])
-
+    cells, skipped, tail = _by_splitting(grid, start, width, wanted) or _row_by_row(
+        header, start, width, wanted
+    )
     numbers = np.arange(len(cells[0])) + start + (not grid.has_header)
     columns = [
         replace(
@@ -64,11 +47,56 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
     if not grid.has_header:
         repeated = _repeated_headers(header, columns[:rated], wanted[:rated])
         keep[repeated] = False
-        summaries = summary_rows(header, columns[:rated], wanted[:rated], list(tail), keep)
+        summaries = summary_rows(header, columns[:rated], wanted[:rated], tail, keep)
         keep[summaries] = False
         for found, what in ((repeated, "repeats the header"), (summaries, "sums up the rows above it")):
             notes += [f"Row {numbers[at]} {what}, and is skipped." for at in found[:10]]
     return (columns if keep.all() else [take(column, keep) for column in columns]), notes
+
+
+class _Picked(NamedTuple):
+    cells: list[list[Any]]  # by column
+    empty_rows: list[int]
+    tail: list[tuple[int, Row]]  # the last rows that are not empty, whole
+
+
+def _row_by_row(header: Header, start: int, width: int, wanted: Sequence[int]) -> _Picked:
+    cells: list[list[Any]] = [[] for _ in wanted]
+    skipped: list[int] = []
+    tail: deque[tuple[int, Row]] = deque(maxlen=_TAIL)
+    rows = islice(header.grid.rows(), start, None)
+    while chunk := list(islice(rows, _CHUNK)):
+        done = len(cells[0])
+        lengths = set(map(len, chunk))
+        if header.grid.is_text and max(lengths) > width and header.row is not None:
+            _refuse_long_rows(header, chunk, start + done, width)
+        if min(lengths) <= max(wanted):
+            chunk = [[*row, *[""] * (max(wanted) + 1 - len(row))] for row in chunk]
+        for column, picked in zip(wanted, cells):
+            picked += map(itemgetter(column), chunk)
+        occupied: Sequence[int] = range(len(chunk))
+        if "" in (first := cells[0][done:]):
+            empty = {at for at, cell in enumerate(first) if cell == "" and all(map(is_blank, chunk[at]))}
+            skipped += (done + at for at in empty)
+            occupied = [at for at in occupied if at not in empty] if empty else occupied
+        tail.extend((done + at, chunk[at]) for at in occupied[-_TAIL:])
+    return _Picked(cells, skipped, list(tail))
+
+
+def _by_splitting(grid: Grid, start: int, width: int, wanted: Sequence[int]) -> _Picked | None:
+    """Three times as fast, for text without quotes whose rows are all filled and of one width."""
+    if grid.plain_blocks is None or max(wanted) >= width:
+        return None
+    cells: list[list[Any]] = [[] for _ in wanted]
+    last: list[str] = []
+    for block in grid.plain_blocks(start, width):
+        if block is None:
+            return None
+        for column, picked in zip(wanted, cells):
+            picked += block[column::width]
+        last = (last + block[-_TAIL * width :])[-_TAIL * width :]
+    rows: list[Row] = [last[at : at + width] for at in range(0, len(last), width)]
+    return _Picked(cells, [], list(enumerate(rows, len(cells[0]) - len(rows))))
 
 
 def take(column: Column, rows: NDArray[Any]) -> Column:

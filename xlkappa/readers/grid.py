@@ -38,6 +38,8 @@ class Grid:
     name: str  # of the sheet, or else of the file
     rows: Callable[[], Iterator[Row]]  # from the first row each time
     is_text: bool = False  # a row longer than the header then means that a separator slipped into a cell
+    # From a row on, the cells of many rows of a given width, end to end; None where the text is not that plain.
+    plain_blocks: Callable[[int, int], Iterator[list[str] | None]] | None = None
     has_header: bool = False  # known to, as in SPSS and Stata files, whose rows are numbered without it
     value_labels: dict[int, dict[float, str]] = field(default_factory=dict)  # by column
     uncalculated: dict[int, int] = field(

@@ -46,7 +46,9 @@ class Header:
     @cached_property
     def columns(self) -> list[int]:
         """Those that are in use."""
-        return sorted({at for _, row in self.body for at in filled(row)} | set(filled(self.cells)))
+        used = {at for _, row in self.body for at in filled(row)} | set(filled(self.cells))
+        ends_with_header = self.grid.is_text and self.row is not None
+        return sorted(at for at in used if at < len(self.cells) or not ends_with_header)
 
     def name(self, column: int) -> str:
         text = identifier(cell_at(self.cells, column))

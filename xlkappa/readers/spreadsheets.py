@@ -1,7 +1,6 @@
 """.xlsx, .xls and .ods files, through calamine."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +11,9 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError, CellError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
 from xlkappa.core.errors import InputError, quoted
-from xlkappa.readers import xlsx_xml
+from xlkappa.readers import ods_xml, xlsx_xml
 from xlkappa.readers.grid import Grid, uncalculated_error
 from xlkappa.readers.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, ZIP_ERRORS, damaged, open_zip
-
-_ODS_FORMULA_WITHOUT_RESULT = re.compile(rb"<table:table-cell (?![^>]*value-type)[^>]*table:formula=[^>]*/>")
 
 
 class Spreadsheet:
@@ -43,8 +40,11 @@ class Spreadsheet:
         for member in archive.namelist():
             if "worksheets/" in member and member.endswith(".xml"):
                 continue
-            if _ODS_FORMULA_WITHOUT_RESULT.search(archive.read(member)):
-                raise uncalculated_error(self.name)
+            content = archive.read(member)
+            if member == "content.xml":
+                self._check_extent(self.name, ods_xml.extent(content))
+                if ods_xml.has_uncalculated_formula(content):
+                    raise uncalculated_error(self.name)
 
     @cached_property
     def _members(self) -> dict[str, str]:
@@ -85,7 +85,7 @@ class Spreadsheet:
     def _check_extent(self, sheet: str, cells: int) -> None:
         if cells > MAX_SHEET_CELLS:
             raise InputError(
-                f"Sheet {quoted(sheet)} of {self.name} spans more than the limit of {MAX_SHEET_CELLS:,} cells. "
+                f"{quoted(sheet)} spans more than the limit of {MAX_SHEET_CELLS:,} cells. "
                 "Copy the raters' columns to a new workbook."
             )
 

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from xlkappa.core.errors import InputError, option
@@ -12,7 +13,7 @@ from xlkappa.readers.grid import Grid, Row
 from xlkappa.readers.limits import MAX_ROWS, TOO_BIG
 
 _SEPARATORS = "\t;|,"  # the comma comes last, because it is also a decimal mark
-_SAMPLE = 1 << 16
+_SAMPLE = _BLOCK = 1 << 16  # characters
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -20,7 +21,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
     candidates = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(data, cp_isolation=candidates, threshold=100).best()
+    # The library's own favourite can be cp1252 for valid UTF-8, so take a Unicode reading where there is one.
+    readings = from_bytes(data, cp_isolation=candidates, threshold=100)
+    text = max(readings, key=lambda reading: reading.encoding.startswith("utf"), default=None)
     if text is None or "\0" in str(text)[:100]:
         raise InputError(
             f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Western Windows encoding'}, nor another "
@@ -32,7 +35,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
     text = decode(data, name, encoding)
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + 1:
+    if (text.count("\n") or text.count("\r")) > MAX_ROWS + 1:
         raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. {TOO_BIG}")
     separator = _separator(text[:_SAMPLE])
     if '" ' in text:
@@ -43,7 +46,27 @@ def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
         lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
         return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
-    return Grid(name, rows, is_text=True)
+    return Grid(name, rows, is_text=True, plain_blocks=partial(_plain_blocks, encoded, separator))
+
+
+def _plain_blocks(encoded: bytes, separator: str, start: int, width: int) -> Iterator[list[str] | None]:
+    file = io.TextIOWrapper(io.BytesIO(encoded.rstrip(b"\r\n")), "utf-8")
+    deque(islice(csv.reader(file, delimiter=separator, skipinitialspace=True), start), maxlen=0)
+    while text := file.read(_BLOCK) + file.readline():
+        text = "\n" + text.removesuffix("\n") + "\n"
+        empty_row = "\n" + separator * (width - 1) + "\n"
+        is_plain = not any(mark in text for mark in ('"', "\n ", separator + " ", empty_row))
+        # Each line's end stays as a cell of its own, where it shows whether every row has the same width.
+        cells = text[1:].replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+        ends = cells[width :: width + 1]
+        if not (
+            is_plain
+            and len(cells) == len(ends) * (width + 1)
+            and ends.count("\n") == len(ends) == text.count("\n") - 1
+        ):
+            yield None
+        del cells[width :: width + 1]
+        yield cells
 
 
 def _separator(sample: str) -> str:

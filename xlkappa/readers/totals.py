@@ -93,7 +93,7 @@ def _may_be_summary(
     keep: NDArray[np.bool_],
 ) -> bool:
     """An unlabelled row that stands out: set apart, without its id, or with values that no case above has."""
-    if keep[:at].sum() < _FEWEST_ROWS_ABOVE or any(
+    if np.count_nonzero(keep[:at]) < _FEWEST_ROWS_ABOVE or any(
         number_in(cell_at(row, place)) is None for place in places
     ):
         return False
@@ -103,7 +103,8 @@ def _may_be_summary(
         return True
     for values, column in zip(numbers, columns):
         value = values[int(column.index[at]) - column.offset]
-        if np.isin(column.index[:at], np.flatnonzero(values == value) + column.offset).any():
+        same = np.flatnonzero(values == value) + column.offset
+        if any((column.index[:at] == position).any() for position in same.tolist()):
             continue
         above = values[column.positions()[:at]]
         above = above[~np.isnan(above)]

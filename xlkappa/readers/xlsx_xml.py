@@ -41,7 +41,7 @@ def extent(xml: bytes) -> int:
 
 def formula_cells(xml: bytes) -> Iterator[tuple[int, int, bytes, bytes | None]]:
     """Row, column, text (empty if it shares another cell's) and stored result of every formula."""
-    if not any(tag in xml for tag in (b"<f>", b"<f ", b":f>", b":f ")):
+    if b"f>" not in xml:  # the end of every formula that has a text
         return
     index_of = cache(lambda letters: column_index(letters.decode()))
     start = 0

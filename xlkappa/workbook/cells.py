@@ -19,6 +19,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _NEEDS_ESCAPE = re.compile(f"[&<>]|_x|{_NOT_IN_XML.pattern}")
 _LIKE_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _ROWS_AT_A_TIME = 2048
+_MOST_KEPT = 20_000
 
 
 def storable(text: str) -> str:
@@ -114,17 +115,7 @@ def long_rows(columns: Sequence[LongColumn], head_style: int, head_height: float
     )
     yield f'<row r="1"{_height(head_height)}>{"".join(heads)}</row>'
     total = len(columns[0].cells.positions)
-    pieces, first_pieces = [], []
-    for at, column in enumerate(columns if total else ()):
-        first, others = (
-            _formula_tags(column.formula, Area("", 1, at, total), at) if column.formula else ("", "")
-        )
-        following = f'<c r="{column_letter(at + 1)}' if at + 1 < len(columns) else "</row>"
-        values, index = column.cells
-        pieces.append(
-            np.array([_rest_of_cell(value, column.style, others) + following for value in values], object)
-        )
-        first_pieces.append(_rest_of_cell(values[index[0]], column.style, first) + following)
+    writers = [_column_writer(column, at, len(columns)) for at, column in enumerate(columns)]
     stride = 2 * len(columns) + 3
     for start in range(0, total, _ROWS_AT_A_TIME):
         end = min(total, start + _ROWS_AT_A_TIME)
@@ -132,8 +123,27 @@ def long_rows(columns: Sequence[LongColumn], head_style: int, head_height: float
         parts = ['<row r="', "", '"><c r="A', *[""] * (stride - 3)] * len(numbers)
         for place in range(1, stride, 2):
             parts[place::stride] = numbers
-        for at, column in enumerate(columns):
-            parts[4 + 2 * at :: stride] = pieces[at][column.cells.positions[start:end]].tolist()
-        if start == 0:
-            parts[4:stride:2] = first_pieces
+        for at, write in enumerate(writers):
+            parts[4 + 2 * at :: stride] = write(start, end)
         yield "".join(parts)
+
+
+def _column_writer(column: LongColumn, at: int, width: int) -> Callable[[int, int], list[str]]:
+    """For a run of rows, the XML from each cell's row number up to the next cell's."""
+    values, positions = column.cells
+    area = Area("", 1, at, len(positions))
+    first, others = _formula_tags(column.formula, area, at) if column.formula else ("", "")
+    following = f'<c r="{column_letter(at + 1)}' if at + 1 < width else "</row>"
+
+    def xml(value: Any, formula: str = others) -> str:
+        return _rest_of_cell(value, column.style, formula) + following
+
+    # Ids never repeat, and would only fill the memory.
+    ready = np.array(list(map(xml, values)), object) if len(values) <= _MOST_KEPT else None
+
+    def write(start: int, end: int) -> list[str]:
+        run = positions[start:end]
+        pieces = [xml(values[place]) for place in run.tolist()] if ready is None else ready[run].tolist()
+        return pieces if start else [xml(values[run[0]], first), *pieces[1:]]
+
+    return write
