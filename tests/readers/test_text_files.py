@@ -73,6 +73,9 @@ SAME = {
     "headers 1 and 2, named": ["1,2\n" + BARE, "--raters", "1", "2"],
     "headers that are letters": ["B,A\n" + lines("{b},{a}\n"), "--raters", "A", "B"],
     "unnamed index": [",ann,bob\n" + lines()],
+    "footnote": [CLEAN + "\nSource: ward records\n"],
+    "remarks": ["ann,bob,Remarks\n" + lines("{a},{b},fine\n")],
+    "full-width digits": [CLEAN.replace(",3", ",３")],
     "total row": [CLEAN + f"Total,{sum(A)},{sum(B)}\n"],
     "mean and SD rows": [CLEAN + f"\nMean,{sum(A) / 35:.2f},{sum(B) / 35:.2f}\nSD,1.06,1.07\n"],
     "long": [

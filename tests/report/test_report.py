@@ -93,7 +93,7 @@ def test_the_write_up(cli):
         assert not re.search("accura|valid", text)
     assert "Misses cost more." in apa["expanded"] and "(n = 1) were left out" in apa["expanded"]
     assert (
-        "Landis and Koch (1977), the estimate is almost perfect, and the interval runs from"
+        "Landis and Koch (1977), the estimate is substantial, and the interval runs from fair"
         in apa["expanded"]
     )
 

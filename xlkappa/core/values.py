@@ -26,6 +26,7 @@ ERROR_WORDS = frozenset(
 )
 DATE_CURE = "Excel turns labels such as 1-2 into dates: format the cells as Text and type them again"
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+_ASCII_NUMBER = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
 _LIST_ITEM = r'\s*"((?:[^"]|"")*)"\s*(?:{0}|$)|([^{0}]*)(?:{0}|$)'
 
@@ -43,7 +44,7 @@ def read_value(raw: object) -> Value | None:
     """A number (also one stored as text), a tidy word, or None for an empty cell."""
     if isinstance(raw, str):
         text = tidy(raw)
-        signed = text.replace("\N{MINUS SIGN}", "-")
+        signed = text if text.isascii() else text.translate(_ASCII_NUMBER)
         return float(signed) if NUMBER.fullmatch(signed) else text or None
     if isinstance(raw, bool | np.bool_):
         return "TRUE" if raw else "FALSE"

@@ -17,7 +17,7 @@ from xlkappa.core.ratings import Column, to_column
 from xlkappa.core.values import DECIMAL_COMMA, identifier
 from xlkappa.readers.grid import Grid, Row, cell_at, filled, is_blank
 from xlkappa.readers.header import Header
-from xlkappa.readers.totals import summary_rows
+from xlkappa.readers.totals import footnote_rows, summary_rows
 
 _CHUNK = 512  # few enough rows that the garbage collector never ages them
 _TAIL = 12
@@ -48,7 +48,7 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
         repeated = _repeated_headers(header, columns[:rated], wanted[:rated])
         keep[repeated] = False
         summaries = summary_rows(header, columns[:rated], wanted[:rated], tail, keep)
-        keep[summaries] = False
+        keep[summaries + footnote_rows(header, wanted[:rated], tail)] = False
         for found, what in ((repeated, "repeats the header"), (summaries, "sums up the rows above it")):
             notes += [f"Row {numbers[at]} {what}, and is skipped." for at in found[:10]]
     return (columns if keep.all() else [take(column, keep) for column in columns]), notes

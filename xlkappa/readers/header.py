@@ -13,9 +13,10 @@ from xlkappa.core.values import Value, identifier
 from xlkappa.readers.grid import Grid, Row, cell_at, column_index, column_letter, filled
 
 _MOST_ROWS_ABOVE = 30
-_NAMES_A_CASE = re.compile(
+_NAMES_NO_RATER = re.compile(
     r"(.*[ _.-])?(id|#|no\.?|nr\.?)|(case|item|subject|patient|participant|pupil|student|record|sample|specimen"
     r"|image|essay|row|index|name|number|unnamed: 0)([ _.-]?(id|no|nr|number|name))?"
+    r"|notes?|comments?|remarks?|date|time|timestamp"
 )
 
 
@@ -79,7 +80,7 @@ class Header:
         """The raters, where only two columns can be."""
         self.grid.refuse_uncalculated(self.columns)
         columns = [at for at in self.columns if at not in taken and filled(self.values(at))]
-        found = [at for at in columns if not _NAMES_A_CASE.fullmatch(_spelling(cell_at(self.cells, at)))]
+        found = [at for at in columns if not _NAMES_NO_RATER.fullmatch(_spelling(cell_at(self.cells, at)))]
         has_unnamed_index = self.row is not None and found and not _spelling(cell_at(self.cells, found[0]))
         if len(found) > 2 or has_unnamed_index:
             found = [at for at in found if not self._identifies_cases(at)]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlkappa.core.errors import InputError, quoted
-from xlkappa.core.headings import number_in
+from xlkappa.core.headings import Below, number_in
 from xlkappa.core.ratings import Column
 from xlkappa.core.values import Floats, identifier, show
 from xlkappa.readers.grid import Row, cell_at, filled
@@ -132,3 +132,19 @@ def _statistics_equal_to(cell: Any, above: Floats) -> set[str]:
     decimals = len(show(number).partition(".")[2])
     tolerance = 0.5 * 10.0 ** -max(decimals, 1) + 1e-9
     return {name for name, value in statistics.items() if abs(value - number) <= tolerance}
+
+
+def footnote_rows(header: Header, places: Sequence[int], tail: list[tuple[int, Row]]) -> list[int]:
+    """A lone text under the table, in a column of numbers or codes, is no unrated case."""
+    found = []
+    for at, row in reversed(tail):
+        column, *others = filled(row)
+        above = Below(header.values(column)[: max(1, at - len(tail))], ())
+        if (
+            others
+            or column in places
+            or not (above.could_be_headed_by(row[column]) and above.is_unlike(row[column]))
+        ):
+            break
+        found.append(at)
+    return found
