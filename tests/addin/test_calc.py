@@ -1,58 +1,20 @@
 """End to end in a real LibreOffice Calc: install, type a formula, read the cell."""
 
-import json
 import subprocess
 import sys
-import uuid
-from contextlib import contextmanager
 from fractions import Fraction
 
 import pytest
 
 from tests.addin.reference import AWKWARD, named
-from tests.support import ROOT, WORKED_EXAMPLE, pairs_of, program
+from tests.calc import private_office, running_calc
+from tests.support import WORKED_EXAMPLE, pairs_of
 from xlkappa.addin.calc.install import office_environment
 from xlkappa.addin.catalogue import ARGUMENT_HELP
 from xlkappa.addin.functions import FUNCTIONS
 from xlkappa.addin.self_check import EXAMPLES, write_self_check
 
 HOST = ("--host", "libreoffice", "--shared")
-
-
-def private_office(folder):
-    """The settings for a LibreOffice of the test's own, whose shared extensions lie in this folder too."""
-    program("soffice")
-    (folder / "shared").mkdir()
-    return {
-        "UserInstallation": (folder / "profile").as_uri(),
-        "UNO_SHARED_PACKAGES_CACHE": (folder / "shared").as_uri(),
-    }
-
-
-@contextmanager
-def running_calc(environment):
-    pipe = uuid.uuid4().hex
-    start = [program("soffice"), "--headless", "--norestore", f"--accept=pipe,name={pipe};urp;"]
-    drive = [program("/usr/bin/python3"), ROOT / "tests" / "addin" / "calc_driver.py", pipe]
-    with (
-        subprocess.Popen(start, env=environment) as office,
-        subprocess.Popen(
-            drive, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
-        ) as driver,
-    ):
-
-        def do(*action):
-            print(json.dumps(action), file=driver.stdin, flush=True)
-            return json.loads(driver.stdout.readline())
-
-        try:
-            yield do
-        finally:
-            driver.stdin.close()
-            try:
-                office.wait(60)
-            finally:
-                office.kill()
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import xlkappa
+from tests.calc import private_office, running_calc
 from tests.support import ROOT, SECOND_EXAMPLE, pairs_of, recalculate
 from tests.workbook.books import Book, build, edited
+from xlkappa.addin.calc.install import office_environment
 from xlkappa.workbook.shape import Shape
 from xlkappa.workbook.sheets.checks import checks
 
@@ -227,6 +229,21 @@ def test_a_check_fails_and_takes_the_place_of_the_result(at, results, cli):
     assert book["apa_concise"].startswith("No write-up")
     assert not book.errors()
     assert cli("verify", results[f"broken{at}"]).status in (1, 2)
+
+
+def test_rows_inserted_and_deleted_in_a_running_calc(tmp_path, cli):
+    """Unlike openpyxl, Calc rewrites the references to what moves."""
+    path = build(tmp_path, "live", [["a", "b"], *SCORES], "--cuts", "5,10,15")
+    with running_calc(office_environment() | private_office(tmp_path)) as do:
+        do("open", path.as_uri())
+        do("change_rows", "insertByIndex", 2, 1)  # on Guide, so that every input moves
+        do("go_to", "Data_Input")
+        do("change_rows", "removeByIndex", 1, 3)
+        do("change_rows", "insertByIndex", 1, 2)
+        do("fill", "A2", [[2, 19], [11, 4]])
+        do("save", (tmp_path / "saved.xlsx").as_uri(), "Calc MS Excel 2007 XML")
+    assert Book("saved.xlsx")["kappa_w"] == pytest.approx(core([[2, 19], [11, 4], *SCORES[3:]]).kappa)
+    assert cli("verify", "saved.xlsx").status == 0
 
 
 def test_every_check_is_made_to_fail():

@@ -2,13 +2,14 @@
 
 import json
 import re
+import subprocess
 import zipfile
 
 import numpy as np
 import pytest
 from lxml import etree
 
-from tests.support import WORKED_EXAMPLE, pairs_of, recalculate, sample
+from tests.support import WORKED_EXAMPLE, pairs_of, program, recalculate, sample
 from tests.workbook.books import Book, build, differences, unescaped
 from xlkappa.cli import main
 
@@ -196,9 +197,19 @@ def test_nothing_would_make_excel_offer_a_repair(name, books):
 
 EXCEL_2007 = set(
     """ABS AND BETADIST CHIDIST COUNT COUNTA COUNTIF COUNTIFS FIXED IF IFERROR INDEX INT ISNA ISNUMBER ISTEXT
-    LARGE LEFT LEN LOWER MATCH MAX MID MIN N NORMSDIST NORMSINV NOT OR RIGHT ROUND ROW ROWS SQRT SUBSTITUTE SUM
+    LARGE LEFT LEN LOWER MATCH MAX MID MIN NORMSDIST NORMSINV NOT OR RIGHT ROUND ROW ROWS SQRT SUBSTITUTE SUM
     SUMIFS SUMPRODUCT TINV TRIM VALUE""".split()  # noqa: SIM905
 )
+
+
+@pytest.mark.filterwarnings("ignore:Workbook contains no default style")
+@pytest.mark.parametrize("name", ["cuts", "words", "asymmetric", "clusters"])
+def test_gnumeric_gives_every_stored_value_too(name, books, tmp_path, cli):
+    subprocess.run(
+        [program("ssconvert"), "--recalc", books[name], "again.xlsx"], check=True, capture_output=True
+    )
+    assert differences(books[name], tmp_path / "again.xlsx") == []
+    assert cli("verify", "again.xlsx").status == 0
 
 
 def test_hostile_labels_stay_text(books):

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from xlkappa.readers.grid import Grid, column_index
 
 _FORMULA_CELL = re.compile(
-    rb'<(?:\w+:)?c (?:[^>]* )??r="([A-Z]+)([0-9]+)"([^>]*)>'
-    rb"<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>([^<]*)</[^>]*>)(?:<(?:\w+:)?v\b[^>/]*>([^<]*))?"
+    rb'<(?:\w+:)?c (?:[^>]* )??r="([A-Z]+)([0-9]+)"([^>]*)>\s*'
+    rb"<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>([^<]*)</[^>]*>)\s*(?:<(?:\w+:)?v\b[^>/]*>([^<]*))?"
 )
 _ADDRESS = re.compile(rb'\br="([A-Z]+)([0-9]+)"')
 _WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')

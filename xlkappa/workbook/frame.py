@@ -150,7 +150,7 @@ def row_heights(page: Page, cells_of: Callable[[Block], Cells]) -> dict[int, flo
         if not look.wraps and look.size <= 10:
             continue
         width = (CELL_WIDTH if area.column else LABEL_WIDTH) + CELL_WIDTH * (block.span - 1)
-        room = width * 11.5 / look.size  # in characters
+        room = (width - 1) * 11.5 / look.size  # in characters
         for row, cells in enumerate(cells_of(block), area.row):
             longest = max((cell for cell in cells if isinstance(cell, str)), key=len, default="")
             lines = len(textwrap.wrap(longest, int(room))) if look.wraps and len(longest) > room else 1

@@ -83,7 +83,9 @@ def register(style: Style, sheet: Any) -> int:
     """Add a style to the sheet's workbook, and return the number by which cells refer to it."""
     look, cell = LOOKS[style.role], Cell(sheet)
     cell.font = Font("Calibri", look.size, bold=look.bold, italic=look.italic, color=look.colour)
-    indent = int(style.role is Role.NOTE)
+    indent = int(
+        look.align == "left" and (look.wraps or style.role is Role.NOTE) and style.role is not Role.TEXT
+    )
     cell.alignment = Alignment(look.align, "center", wrap_text=look.wraps, indent=indent)
     cell.number_format = style.number_format
     if look.fill:

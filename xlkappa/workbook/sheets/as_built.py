@@ -43,7 +43,7 @@ def watched_inputs(shape: Shape) -> list[Watched]:
             "Categories are in order", "is_ordered", lambda analysis, _: int(analysis.ledger.scale.ordered)
         ),
         Watched("Power", "weight_power", power),
-        Watched("Confidence level", "N(in_level)", lambda analysis, _: analysis.study.level),
+        Watched("Confidence level", "SUM(in_level)", lambda analysis, _: analysis.study.level),
         Watched("Headline interval", "interval_method", lambda analysis, _: analysis.interval.method),
         Watched(
             "Checksum of the scores",

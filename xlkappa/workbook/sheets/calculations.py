@@ -35,7 +35,7 @@ def _margins(name: str, rows: str, columns: str, number_format: str) -> tuple[Ve
 
 def _counts(page: Page, shape: Shape) -> None:
     page.heading("1. Observed counts", "Pairs of ratings. The raters agree on the shaded diagonal.")
-    counted = F("N({in_counts})")
+    counted = F("SUM({in_counts})")
     if shape.rows:
         counted = cases_where(shape, "work_first,{category_codes},work_second,{column_codes}")
     page.matrix(
@@ -81,7 +81,7 @@ def _weights(page: Page) -> None:
         "The distance to the chosen power; 1 off the diagonal if unweighted; or the custom matrix on Guide. "
         "A margin holds the mean weight against the other rater's proportions.",
     )
-    custom = "IF(is_agreement_matrix,1-N({in_matrix}),N({in_matrix}))"
+    custom = "IF(is_agreement_matrix,1-SUM({in_matrix}),SUM({in_matrix}))"
     named = "IF({score_distances}>0,{score_distances}^weight_power,0)"
     page.matrix(
         "disagreement_weights",

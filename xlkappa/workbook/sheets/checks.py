@@ -205,10 +205,6 @@ def add_check_workings(page: Page, shape: Shape) -> None:
     cuts = f"IF(is_banded*({{category_codes}}<category_count),IF(ISNUMBER({{in_cut}}),{rises},1),0)"
     typed = 'SUMPRODUCT(column_in_use*({in_matrix.row}<>""))'
     gaps = f"{{category_in_use}}*(category_count-{typed})+COUNTA({{in_matrix.row}})-COUNT({{in_matrix.row}})"
-    weighted = (
-        "SUMPRODUCT({disagreement_weights.row},column_codes)"
-        "-SUMPRODUCT(INDEX(disagreement_weights,0,{category_codes}),category_codes)"
-    )
     columns = [
         Vector("Category", "checked_labels", F("{category_labels}")),
         Vector("Repeated or empty", "category_faults", F(faults)),
@@ -219,11 +215,6 @@ def add_check_workings(page: Page, shape: Shape) -> None:
             F("{category_in_use}*(COUNTA(in_score)>0)*(1-ISNUMBER({in_score}))"),
         ),
         Vector("Custom weights missing", "custom_gaps", F(f"IF(is_custom,{gaps},0)")),
-        Vector(
-            "Row's weights differ from column's",
-            "weight_asymmetry",
-            F(f"1*(ABS({weighted})>check_tolerance)"),
-        ),
     ]
     if shape.rows:
         columns += [
@@ -241,7 +232,10 @@ def add_check_workings(page: Page, shape: Shape) -> None:
             F("SUM(work_penalty)", reads_rows=True),
             "#,##0.000",
         )
-    else:
+    page.heading("Weights that differ from their mirror image")
+    mirrored = "INDEX(disagreement_weights,{column_codes},{category_codes})"
+    page.matrix("weight_asymmetry", F(f"1*({{disagreement_weights}}<>{mirrored})"), "0")
+    if not shape.rows:
         page.heading("Counts that are not valid")
         count = "{observed_counts}"
         outside = f"({count}<>0)*(1-{{category_in_use}}*{{column_in_use}})"

@@ -91,7 +91,7 @@ def _categories(page: Page, shape: Shape) -> None:
         shape.capacity,
         Vector("Category", "margin_labels", F("{category_labels}")),
         Vector(F("first_rater"), "first_totals", F("{row_totals}"), COUNT),
-        Vector(F("second_rater"), "second_totals", F("INDEX(column_totals,{category_codes})"), COUNT),
+        Vector(F("second_rater"), "second_totals", F("INDEX(column_totals,1,{category_codes})"), COUNT),
         Vector("Both", "both_totals", F(f"INDEX(observed_counts,{diagonal})"), COUNT),
         Vector("Both, by chance", "both_expected", F(f"INDEX(expected_counts,{diagonal})"), "#,##0.00"),
         Vector("Row agreement", "category_agreement", _each_category("{both_totals}/{first_totals}"), "0.0%"),
@@ -256,7 +256,7 @@ def _workings(page: Page, shape: Shape) -> None:
             ("variance", "variance", f"observed_shares*({weights}-{do}/{de}*{means}+{do})^2"),
             ("variance if kappa were 0", "null_variance", f"expected_shares*({weights}-{means}+{de})^2"),
         ):
-            variance = if_defined(f"IF(N({de})>0,SUMPRODUCT({terms})/(n_pairs*{de}^2),no_value)")
+            variance = if_defined(f"IF(SUM({de})>0,SUMPRODUCT({terms})/(n_pairs*{de}^2),no_value)")
             page.line(f"{name.capitalize()}: {label}", f"{name}_{kind}", variance, "0.0000E+00")
 
     page.heading("Bowker's terms", "(Count - mirrored count)^2 / their sum, above the diagonal.")

@@ -74,14 +74,14 @@ def _scale(page: Page, shape: Shape) -> None:
     key = f"IF(ISNUMBER({{category_keys}}),{text('{category_keys}')},{{category_keys}})"
     label = f'IF({{category_in_use}}=0,"",IF({{in_label}}<>"",{{in_label}}&"",IF(is_banded,{band},{key})))'
     step = "IF({category_codes}>1,{category_in_use}*({category_scores}-{category_scores.above}),0)"
-    rated = "1*({row_totals}+INDEX(column_totals,{category_codes})>0)"
+    rated = "1*({row_totals}+INDEX(column_totals,1,{category_codes})>0)"
     page.table(
         shape.capacity,
         Vector("Category", "category_labels", F(label)),
         Vector("Code", "category_codes", list(range(1, shape.capacity + 1))),
         Vector("In use", "category_in_use", F("1*({category_codes}<=category_count)")),
         Vector("Matches", "category_keys", F(as_read("{in_category}"))),
-        Vector("Upper bound", "category_cuts", F("N({in_cut})")),
+        Vector("Upper bound", "category_cuts", F("SUM({in_cut})")),
         Vector("Score", "category_scores", F("IF(ISNUMBER({in_score}),{in_score},{category_codes})")),
         Vector("Step", "score_steps", F(step)),
         Vector("Has ratings", "category_rated", F(rated)),

@@ -52,8 +52,8 @@ def _notes(shape: Shape) -> str:
     conditions = [
         ("AND(d_expected>0,NOT(ISNUMBER(z_score)))", notes.NO_TEST),
         *([(by_rank, notes.BY_RANK)] if shape.infers_distances else []),
-        ("N(kappa_w)<0", notes.NEGATIVE),
-        ("AND(is_ordered,ISNUMBER(sign_test_p),N(sign_test_p)<limit_shift_p)", notes.SHIFT),
+        ("SUM(kappa_w)<0", notes.NEGATIVE),
+        ("AND(is_ordered,ISNUMBER(sign_test_p),SUM(sign_test_p)<limit_shift_p)", notes.SHIFT),
         ("AND(d_expected>0,MAX(pooled_shares)>=limit_dominant-noise_level)", notes.DOMINANT),
         ("n_pairs<limit_small", notes.SMALL),
         ("n_left_out/MAX(1,n_read)>=limit_left_out", notes.LEFT_OUT),

@@ -30,6 +30,7 @@ class Calc:
         self.services = services
         self.desktop = services.createInstance("com.sun.star.frame.Desktop")
         self.document = None
+        self.sheet = 0
 
     def open(self, url="private:factory/scalc"):
         if self.document is not None:
@@ -40,14 +41,21 @@ class Calc:
     def save(self, url, kind):
         self.document.storeToURL(url, (PropertyValue(Name="FilterName", Value=kind),))
 
+    def go_to(self, sheet):
+        self.sheet = sheet
+
+    def change_rows(self, how, first, count):
+        """`how` is insertByIndex or removeByIndex."""
+        getattr(self.document.Sheets[self.sheet].Rows, how)(first, count)
+
     def area(self, address):
-        return self.document.Sheets[0].getCellRangeByName(address)
+        return self.document.Sheets[self.sheet].getCellRangeByName(address)
 
     def fill(self, corner, rows):
         start = self.area(corner).RangeAddress
         for down, row in enumerate(rows, start.StartRow):
             for right, value in enumerate(row, start.StartColumn):
-                cell = self.document.Sheets[0].getCellByPosition(right, down)
+                cell = self.document.Sheets[self.sheet].getCellByPosition(right, down)
                 if isinstance(value, str):
                     cell.setString(value)
                 elif value is not None:
