@@ -160,3 +160,20 @@ def test_cells_give_what_python_gives(first, pairs):
     except xlkappa.InputError:
         expected = "#VALUE!"
     assert WKAPPA(column(a), column(b), None, None, 99.0) == expected
+
+
+def test_a_total_or_mean_under_whole_columns_is_refused():
+    ann, bob = [0.0, 1.0, 1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0, 1.0, 1.0]
+    for below, kind in (([3.0], "sum"), ([None, 0.5, 0.55], "mean")):
+        ranges = [
+            tuple((cell,) for cell in (name, *cells, *below)) for name, cells in (("Ann", ann), ("Bob", bob))
+        ]
+        assert f"holds the {kind} of the ratings above it" in WKAPPA_WHY(*ranges)
+
+
+def test_no_title_or_heading_becomes_a_category_of_unweighted_kappa():
+    def ranges(*tops):
+        return [tuple((cell,) for cell in (*top, *cells)) for top, cells in zip(tops, ("ynyyn", "ynnyn"))]
+
+    assert WKAPPA(*ranges(["Study", None, "Ann"], [None, None, "Bob"]), "unweighted") == pytest.approx(8 / 13)
+    assert 'Both ranges start with "Score"' in WKAPPA_WHY(*ranges(["Score"], ["Score"]), "unweighted")

@@ -44,6 +44,10 @@ def ordered(values, categories):
             [1, 2, 3, 4],
         ),
         (["3 - bad", 2, "1: fine"], {}, "1: fine|2|3 - bad", [1, 2, 3]),
+        (["1 - no", "2 - unsure", "3 - yes"], {}, "1 - no|2 - unsure|3 - yes", [1, 2, 3]),
+        (pd.cut(pd.Series([1, 9]), [0, 2, 5, 10]), {}, "(0, 2]|(2, 5]|(5, 10]", [1, 2, 3]),
+        (pd.Categorical(np.float32([0.1, 0.2])), {}, "0.1|0.2", [0.1, 0.2]),
+        (np.ma.masked_invalid(np.float32([0.1, 0.2])), {}, "0.1|0.2", [0.1, 0.2]),
         (["T-1", "T-2", "T-3"], {}, "T-1|T-2|T-3", [1, 2, 3]),
         (ordered(["hi", "lo"], ["lo", "mid", "hi", "skip"]), {"missing": "skip"}, "lo|mid|hi", [1, 2, 3]),
         ([True, "false", False], {}, "false|TRUE", [1, 2]),
@@ -65,6 +69,9 @@ def test_the_scale(values, options, categories, scores):
         ([1, 2, "#DIV/0!"], {"weights": "unweighted"}, "row 3 holds the error #DIV/0!"),
         (np.array([1, 2, np.inf]), {}, "row 3: inf is not a finite number"),
         (["1 - low", "2 - high", "3 - don't know"], {}, 'missing="3 - don\'t know"'),
+        (["1 - low", "2 - high", "3 - not sure"], {}, "missing='3 - not sure'"),
+        ([10**400, 1], {}, "too large"),
+        ([1, 2], {"categories": [1, 2], "scores": {1: 0, 2: 5}}, "not as a dictionary"),
         (["Stage 1", "Stage 2", "Stage 99"], {}, "missing='Stage 99'"),
         ([1, 2, 3, 98, 99], {}, "missing='98,99', or declare it real with categories='1..99'"),
         ([-9, 0, 5, 20], {}, "-9 lies apart"),
@@ -142,6 +149,23 @@ def test_categoricals_and_series_that_do_not_match_are_refused():
     ratings = pd.Series([1, 2, 3], index=list("xyz"))
     with pytest.raises(InputError, match="different orders"):
         weighted_kappa(ratings, ratings[::-1])
+    with pytest.raises(InputError, match="different gaps"):
+        weighted_kappa(ratings[:2], ratings[1:])
+    with pytest.raises(InputError, match="different orders"):
+        weighted_kappa(ratings, ratings, counts=ratings[::-1])
+
+
+def test_raters_who_write_the_categories_differently_are_refused():
+    with pytest.raises(InputError, match="no label in common"):
+        weighted_kappa([True, False, True], [1, 0, 1], weights="unweighted")
+
+
+def test_a_labelled_weight_matrix_is_aligned_by_label():
+    words = ["no", "few", "some", "many"]
+    linear = pd.DataFrame(abs(np.subtract.outer(range(4), range(4))), words, words).sort_index()
+    assert from_counts(SECOND_EXAMPLE, categories=words, weights=linear).kappa == pytest.approx(382 / 487)
+    with pytest.raises(InputError, match="is labelled few, many"):
+        from_counts(SECOND_EXAMPLE, weights=linear)
 
 
 def test_agreement_weights_are_converted():
@@ -162,6 +186,8 @@ def test_a_crosstab_is_aligned_by_label():
     ("table", "words"),
     [
         ([[4, 2, 6], [1, 4, 5], [5, 6, 11]], "totals"),
+        (pd.DataFrame([[4, 2, 6], [1, 4, 5]], ["a", "b"], ["a", "b", "n"]), "totals"),
+        ([[4, None], [1, 4]], "Put 0 there"),
         ([[40.5, 9.5], [10, 40]], "not percentages"),
         ([[1, 2, 3], [4, 5, 6]], "must be square"),
         ([[1, 2], [3]], "equal length"),

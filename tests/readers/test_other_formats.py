@@ -13,6 +13,8 @@ import pyreadstat
 import pytest
 
 from tests.support import SECOND_EXAMPLE, pairs_of, program, recalculate, sample
+from xlkappa.readers.grid import Grid
+from xlkappa.readers.xlsx_xml import mark_formulas
 
 PAIRS = list(zip(*pairs_of(SECOND_EXAMPLE)))
 ROWS = [("ann", "bob"), *PAIRS]
@@ -143,6 +145,26 @@ def test_value_labels(write, path, cli):
     assert figures(cli, path, "--categories", ",".join(unknown.values()))["n"] == 36
     assert cli("build", path, "--missing", "5", "-o", "audit.xlsx").status == 0
     assert cli("verify", "audit.xlsx", "--data", path).status == 0
+
+
+def test_stata_floats_mean_what_they_show(cli):
+    (pd.DataFrame(PAIRS, columns=["ann", "bob"]) / 10).astype("float32").to_stata("d.dta", write_index=False)
+    assert figures(cli, "d.dta", "--cuts", "0.1,0.2,0.3")["counts"] == SECOND_EXAMPLE
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_summary"),
+    [
+        ("SUBTOTAL(101,Cases[ann])", True),
+        ("ROUND(AVERAGE(A2:A8),0)", True),
+        ("SUMIFS(Raw[ann],Raw[id],C9)", False),
+        ("MAX(C9:D9)", False),
+    ],
+)
+def test_only_a_formula_over_its_own_column_is_a_summary(formula, is_summary):
+    grid = Grid("Cases", list)
+    mark_formulas(grid, f'<row r="9"><c r="A9"><f>{formula}</f><v>2</v></c></row>'.encode(), False)
+    assert bool(grid.summaries) == is_summary
 
 
 def test_user_missing_values_are_missing(cli):

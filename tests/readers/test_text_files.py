@@ -76,6 +76,16 @@ SAME = {
     "footnote": [CLEAN + "\nSource: ward records\n"],
     "remarks": ["ann,bob,Remarks\n" + lines("{a},{b},fine\n")],
     "full-width digits": [CLEAN.replace(",3", ",３")],
+    "rows after a mean": [CLEAN + f"Mean,{sum(A) / 35:.2f},{sum(B) / 35:.2f}\nSE,0.18,0.18\nMissing,0,0\n"],
+    "highest and lowest": [CLEAN + "Highest,4,4\nMin,1,1\n"],
+    "a pupil called Max": [
+        "name,ann,bob\n"
+        + "".join(f"{'Max' if at == 34 else 'x' * (at + 1)},{a},{b}\n" for at, (a, b) in enumerate(zip(A, B)))
+    ],
+    "a comment that says all": ["id,ann,bob,comment\n" + lines("{id},{a},{b},\n")[:-1] + "all\n"],
+    "as pandas heads it": [",0,1\n" + lines()],
+    "wards": ["ward,ann,bob\n" + lines("3A,{a},{b}\n").replace("3A", "ICU", 1), *NAMED],
+    "end mark": [CLEAN + "\x1a"],
     "total row": [CLEAN + f"Total,{sum(A)},{sum(B)}\n"],
     "mean and SD rows": [CLEAN + f"\nMean,{sum(A) / 35:.2f},{sum(B) / 35:.2f}\nSD,1.06,1.07\n"],
     "long": [
@@ -97,7 +107,14 @@ SAME = {
         *("--count", "N"),
     ],
 }
+SAME["frequencies with their total"] = [SAME["frequencies"][0] + "Total,,35\n", "--count", "n"]
+WORDS_TABLE = "no,8,2,0,0{}\nfew,1,7,2,0{}\nsome,0,1,6,2{}\nmany,0,0,1,5{}\n"
 TABLES = {
+    "totals on one side": ",no,few,some,many,N\n" + WORDS_TABLE.format(",10", ",10", ",9", ",6"),
+    "footnote": ",no,few,some,many\n" + WORDS_TABLE.format(*[""] * 4) + "Note. N = 35.\n",
+    "pivot table": "Count of id,Column Labels\nRow Labels,no,few,some,many,(blank)\n"
+    + WORDS_TABLE.format(",3", *[","] * 3)
+    + "(blank),,1,,,\n",
     "bare": "8,2,0,0\n1,7,2,0\n0,1,6,2\n0,0,1,5\n",
     "empty cells": "8,2,,\n1,7,2,\n,1,6,2\n,,1,5\n",
     "bare with totals": "8,2,0,0,10\n1,7,2,0,10\n0,1,6,2,9\n0,0,1,5,6\n9,10,9,7,35\n",
@@ -194,6 +211,31 @@ REFUSED = {
         "another value",
     ),
     "unnamed frequencies": ([SAME["frequencies"][0], *NAMED], "Add --count n"),
+    "sorted pivot table": (
+        [",high,low,mid,(blank)\nhigh,5,0,1,\nlow,0,4,2,\nmid,1,1,6,\n(blank),,,,\n", "--table"],
+        "their order",
+    ),
+    "sorted with accents": (
+        [",élevé,faible,moyen\nélevé,5,0,1\nfaible,0,4,2\nmoyen,1,1,6\n", "--table"],
+        "their order",
+    ),
+    "sorted with symbols": ([",<5,>10,5-10\n<5,5,0,1\n>10,0,4,2\n5-10,1,1,6\n", "--table"], "their order"),
+    "long without the option": (
+        ["case,rater,score\n" + lines("{id},1,{a}\n{id},2,{b}\n")],
+        "Add --long case rater score",
+    ),
+    "numbered rows for a rater": (["pupil_key,rating\n" + lines("{id},{a}\n")], "Which two columns"),
+    "GROUP BY": (
+        ["a,b,COUNT(*)\n1,1,20\n1,2,5\n2,1,4\n2,2,30\n", "--raters", "a", "b"],
+        'Add --count "COUNT(*)"',
+    ),
+    "points possible": (
+        [CLEAN.replace("bob\n", "bob\nPoints Possible,4,4\n")],
+        'row 2: "Points Possible" looks like',
+    ),
+    "total on top": ([CLEAN.replace("bob\n", "bob\nTotal,7,8\n")], 'row 2: "Total" looks like'),
+    "counts below": ([CLEAN + "\nCount of 1,10,9\n"], 'row 38: "Count of 1" looks like'),
+    "range with a dash": ([CLEAN, "--categories", "1-4"], "--categories 1..4"),
     "sorted table": (
         [",high,low,mid\nhigh,5,0,1\nlow,0,4,2\nmid,1,1,6\n", "--table"],
         "only you know their order",

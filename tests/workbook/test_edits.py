@@ -70,7 +70,7 @@ HONEST = {
     "rating_as_text": ("scores", put("data_first", " 2.0", 1), core([[2, SCORES[0][1]], *SCORES[1:]])),
     "missing": (
         "scores",
-        all_of(put("data_first", "n/a", 1), put("data_second", "#N/A", 2), put("data_first", ".", 3)),
+        all_of(put("data_first", "n/a", 1), put("data_second", "=NA()", 2), put("data_first", ".", 3)),
         core(SCORES[3:]),
     ),
     "missing_code": ("scores", all_of(put("data_first", 99, 1), put("in_missing", 99)), core(SCORES[1:])),
@@ -100,7 +100,11 @@ HONEST = {
         all_of(fill("in_category", ["low", "mid", "high"]), paste(WORDS)),
         core(WORDS, cuts=None, categories="low,mid,high"),
     ),
-    "blank_cuts": ("blank", all_of(fill("in_cut", CUTS), paste(SCORES)), core()),
+    "blank_cuts": (
+        "blank",
+        all_of(fill("in_cut", CUTS), put("in_lowest", 0), put("in_highest", 20), paste(SCORES)),
+        core(),
+    ),
     "blank_twelve": (
         "blank",
         all_of(fill("in_category", range(12)), paste([[a // 2, b // 2] for a, b in SCORES])),
@@ -124,6 +128,14 @@ BROKEN = [
     ("cuts", "scores", put("in_cut", 3, 1)),
     ("cuts", "scores", put("in_cut", 18, 3)),
     ("cuts", "scores", put("in_cut", "ten", 1)),
+    ("cuts", "blank", all_of(fill("in_cut", CUTS), paste([*SCORES, [99, 1]]))),
+    (
+        "categories",
+        "calculator",
+        all_of(
+            fill("in_category", ["a", "b", "Total"]), fill("in_counts", [[4, 1, 5], [1, 4, 5], [5, 5, 10]])
+        ),
+    ),
     ("scores", "scores", fill("in_score", [1, 3, 2, 4])),
     ("scores", "scores", fill("in_score", [1, 2, 3])),
     ("weights_known", "scores", put("in_weights", "cubic")),

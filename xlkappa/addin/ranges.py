@@ -23,13 +23,16 @@ from xlkappa.addin.cells import (
 )
 from xlkappa.core.counting import analyse, read_count
 from xlkappa.core.errors import InputError, quoted
-from xlkappa.core.headings import Below, are_headings
+from xlkappa.core.headings import Below, are_headings, number_in
 from xlkappa.core.ledger import Ledger
 from xlkappa.core.ratings import Column, Ratings
 from xlkappa.core.scale import Declaration, declare
+from xlkappa.core.summaries import RatingsAbove
 from xlkappa.core.tables import RATER_NAMES, analyse_table, has_totals, read_counts, totals_error
 from xlkappa.core.values import tidy
 from xlkappa.core.weights import NAMED_POWERS
+
+_LAST_ROWS = 8  # that are looked at for totals
 
 
 def read_ledger(
@@ -159,6 +162,10 @@ def _ratings(lines: list[_Line], declared: Declaration) -> Ratings:
         top += 1
     if top == end:
         raise InputError("Both ranges are empty. Give two ranges with one cell for each rated case.")
+    if is_blank(first[top][0]) != is_blank(second[top][0]) and _is_title(lines, top, end, declared):
+        top += 1
+        while is_blank(first[top][0]) and is_blank(second[top][0]):
+            top += 1
     heads = [shown(line.cells[top][0]) for line in lines]
     names = (*RATER_NAMES, "Clusters")
     columns = [encode(name, line.cells[top + 1 : end]) for name, line in zip(names, lines)]
@@ -173,10 +180,38 @@ def _ratings(lines: list[_Line], declared: Declaration) -> Ratings:
         notes = (
             f"{quoted(heads[0])} and {quoted(heads[1])} were read as the raters' names, not as ratings.",
         )
+    elif _is_one_heading_twice(heads, below, columns):
+        raise InputError(
+            f"Both ranges start with {quoted(heads[0])}, which stands nowhere below. Start them below it or, "
+            "if it is a rating, list it in the categories argument."
+        )
     else:
         columns = [_with_first(head, column) for head, column in zip(heads, columns)]
     columns = [_numbered(column, line, top) for column, line in zip(columns, lines)]
+    if not declared.categories:  # which would refuse a total anyway
+        above = RatingsAbove(columns[:2])
+        for row in range(len(columns[0]))[-_LAST_ROWS:]:
+            above.refuse_sum_or_mean(row, columns[0].where(row))
     return Ratings(columns[0], columns[1], clusters=columns[2] if len(columns) > 2 else None, notes=notes)
+
+
+def _is_title(lines: list[_Line], top: int, end: int, declared: Declaration) -> bool:
+    """A lone text above a pair of headings."""
+    pairs = zip(*(line.cells[top:end] for line in lines[:2]))
+    rows = [(a, b) for (a,), (b,) in pairs if not (is_blank(a) and is_blank(b))]
+    if len(rows) < 3:
+        return False
+    title, (first, second), *rest = rows
+    below = Below((cell for pair in rest for cell in pair if isinstance(cell, str)), declared.known_values)
+    texts = [cell for cell in title if not is_blank(cell)]
+    return len(texts) == 1 and below.could_be_headed_by(texts[0]) and are_headings(first, second, below)
+
+
+def _is_one_heading_twice(heads: list[Any], below: Below, columns: list[Column]) -> bool:
+    """Unweighted kappa would take it for one more category. Among many rare labels it may well be one."""
+    is_word = isinstance(heads[0], str) and number_in(heads[0]) is None
+    labels_repeat = len(columns[0]) >= max(4, 2 * len(columns[0].values))
+    return is_word and heads[0] == heads[1] and labels_repeat and below.could_be_headed_by(heads[0])
 
 
 def _with_first(cell: Any, column: Column) -> Column:

@@ -11,10 +11,12 @@ from xlkappa.core.tables import (
     RATER_NAMES,
     analyse_table,
     has_totals,
+    lone_totals,
     read_counts,
     table_ratings,
     totals_error,
 )
+from xlkappa.core.values import edge_labels
 
 
 def weighted_kappa(
@@ -51,7 +53,7 @@ def weighted_kappa(
         ids=None if ids is None else _column("ids", ids),
         clusters=None if clusters is None else _column("clusters", clusters),
     )
-    _refuse_shuffled_index(a, b)
+    _refuse_unaligned([each for each in (a, b, counts, clusters, ids) if hasattr(each, "iloc")])
     return analyse(ratings, declare(categories, scores, cuts, labels, missing), weights)
 
 
@@ -70,13 +72,14 @@ def from_counts(
         and len(declared.categories) != len(counts)
     ):
         raise totals_error(len(counts))
-    edges: list[Any] = getattr(table, "axes", [])
-    labelled = [list(edge) for edge in edges if type(edge).__name__ != "RangeIndex" or edge.name is not None]
+    labelled = edge_labels(table)
     if not labelled:
         return analyse_table(counts, declared, weights)
     if len(labelled) == 1 and counts.shape[0] != counts.shape[1]:
         raise InputError("The table is not square, so both its rows and its columns need labels.")
-    raters = (_name(RATER_NAMES[0], edges[0]), _name(RATER_NAMES[1], edges[1]))
+    if any(lone_totals(counts, labelled[0], labelled[-1])):
+        raise InputError("The last row or column of the table holds totals. Give the counts without it.")
+    raters = (_name(RATER_NAMES[0], table.index), _name(RATER_NAMES[1], table.columns))
     return analyse(table_ratings(counts, labelled[0], labelled[-1], raters), declared, weights)
 
 
@@ -89,12 +92,11 @@ def _column(default_name: str, data: Any) -> Column:
     return to_column(_name(default_name, data), data)
 
 
-def _refuse_shuffled_index(a: Any, b: Any) -> None:
-    """pandas users expect cases to meet by index, so the same cases in another order would pair wrongly."""
-    if not (hasattr(a, "iloc") and hasattr(b, "iloc")) or a.index.equals(b.index):
-        return
-    if a.index.isin(b.index).all():
-        raise InputError(
-            "The two Series hold the same cases in different orders. Align them with b.reindex(a.index), "
-            "or pass .to_numpy() of each to pair them by position."
-        )
+def _refuse_unaligned(series: list[Any]) -> None:
+    """pandas users expect cases to meet by index, so shared cases in other places would pair wrongly."""
+    for other in series[1:]:
+        if not other.index.equals(series[0].index) and other.index.isin(series[0].index).any():
+            raise InputError(
+                "The Series hold the same cases in different orders or with different gaps. Take them from one "
+                "DataFrame, missing values and all, or pass .to_numpy() of each to pair them by position."
+            )

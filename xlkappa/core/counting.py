@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xlkappa.core.errors import InputError, option, quoted
+from xlkappa.core.errors import InputError, listing, option, quoted
 from xlkappa.core.inference import categorical_order, in_codes, settle_scale, shared_value_labels
 from xlkappa.core.ledger import Clusters, Ledger, LeftOut, Rows
 from xlkappa.core.ratings import CHUNK, Column, Ratings
@@ -36,7 +36,7 @@ def analyse(ratings: Ratings, declared: Declaration, weights: Any, *, keep_rows:
     seen = Seen((first, second), used, declared.categories or order, declared.missing)
     if not seen.words and not seen.is_number.any():
         raise _no_pairs(ratings)
-    needs_order = isinstance(given_weights, np.ndarray) or given_weights != 0
+    needs_order = not isinstance(given_weights, float) or given_weights != 0
     scale = settle_scale(
         seen, declared, names, order=order, is_table=ratings.is_table, needs_order=needs_order
     )
@@ -64,6 +64,11 @@ def analyse(ratings: Ratings, declared: Declaration, weights: Any, *, keep_rows:
     )
     if not ledger.n:
         raise _no_pairs(ratings)
+    if not scale.ordered and size > 2 and not ledger.row_shares @ ledger.column_shares:
+        raise InputError(
+            f"{quoted(first.name)} and {quoted(second.name)} have no label in common, among {listing(scale.labels)}. "
+            f"Write the same category the same way for both or, if it is so, list them in {option('categories')}."
+        )
     return ledger
 
 
@@ -109,8 +114,10 @@ def read_count(raw: object) -> float:
 
 def bad_count(where: str, raw: object) -> InputError:
     shown = show(raw) if isinstance(raw, float) else identifier(raw)
+    if shown in ("", "nan"):
+        return InputError(f"{where}: an empty cell is not a count. Put 0 there if there were no such cases.")
     return InputError(
-        f"{where}: {quoted(shown) if shown and shown != 'nan' else 'an empty cell'} is not a count. "
+        f"{where}: {quoted(shown)} is not a count. "
         "Counts are whole and not negative: give numbers of cases, not percentages or proportions."
     )
 

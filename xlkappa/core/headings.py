@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from numbers import Real
 from typing import Any
 
 from xlkappa.core.labels import carried_numbers
@@ -31,7 +32,7 @@ def _value_in(cell: Any) -> Value | None:
 
 
 def number_in(cell: Any) -> float | None:
-    value = _value_in(cell) if isinstance(cell, str | int | float) else None
+    value = _value_in(cell) if isinstance(cell, str | Real) else None
     return value if isinstance(value, float) else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from xlkappa.core.errors import InputError, listing, option, quoted
-from xlkappa.core.labels import carried_numbers, looks_like_a_date, means_no_rating
+from xlkappa.core.labels import carried_numbers, look_sorted, looks_like_a_date, means_no_rating
 from xlkappa.core.ratings import Column, Ratings
 from xlkappa.core.scale import Declaration, Origin, Scale, check_size, declare
 from xlkappa.core.seen import Seen, leave_out
@@ -104,7 +104,9 @@ def _labels(values: Sequence[Value], names: Mapping[float, str]) -> tuple[str, .
 
 def _checked_scores(scores: tuple[float, ...], scale: Scale) -> tuple[float, ...]:
     if scale.origin not in (Origin.LIST, Origin.CUTS, Origin.CATEGORICAL, Origin.TABLE):
-        raise InputError(f"Scores belong to a list of categories. List them in {option('categories')}.")
+        raise InputError(
+            f"Scores belong to a list of categories, such as {option('categories', join_list(scale.labels[:12]))}."
+        )
     if len(scores) != len(scale):
         raise InputError(
             f"There are {len(scores)} scores for the {len(scale)} categories {listing(scale.labels)}. "
@@ -125,7 +127,7 @@ def _from_numbers(seen: Seen, declared: Declaration, names: Mapping[float, str])
         _refuse_outside(declared.bounds, numbers, seen, declared)
     else:
         if names:
-            _refuse_no_rating({code: names[code] for code in numbers if code in names}, seen, declared)
+            _refuse_no_rating(numbers, names, seen, declared)
         if strays := find_strays(numbers):
             cure = f"{show(min([numbers[0], *declared.cuts]))}..{show(numbers[-1])}"
             raise _stray_error(strays, [n for n in numbers if n not in strays], cure, seen, declared)
@@ -169,10 +171,11 @@ def _refuse_outside(
 
 
 def _refuse_no_rating(
-    labelled: Mapping[float, str] | Mapping[str, str], seen: Seen, plan: Declaration
+    values: Sequence[Value], names: Mapping[float, str], seen: Seen, plan: Declaration
 ) -> None:
-    for value, label in labelled.items():
-        if means_no_rating(label):
+    """The values are in the scale's order."""
+    for value, label in zip(values, _labels(values, names) or map(show, values)):
+        if means_no_rating(label, is_at_an_end=len(values) > 2 and value in (values[0], values[-1])):
             named = quoted(label) if value == label else f"{show(value)} is labelled {quoted(label)}, which"
             raise InputError(
                 f"{seen.where(value)}: {named} does not look like a step of the scale.\n"
@@ -201,12 +204,13 @@ def _from_words(seen: Seen, declared: Declaration, is_table: bool, needs_order: 
             f"or list it in {option('categories')}."
         )
     if len(found) <= declared.limit and (carried := carried_numbers(found)):
-        _refuse_no_rating({word: word for word in words}, seen, declared)
-        return _numbered(dict(zip(carried[0], found)), carried[1], seen, declared)
+        by_number = dict(zip(carried[0], found))
+        _refuse_no_rating([by_number[number] for number in sorted(by_number)], {}, seen, declared)
+        return _numbered(by_number, carried[1], seen, declared)
     if is_table and (order := _table_order(seen, found)):
         check_size(len(order), declared.limit)
         if needs_order:
-            _refuse_no_rating({word: word for word in words}, seen, declared)
+            _refuse_no_rating(order, {}, seen, declared)
         return _listed(order, Origin.TABLE, {})
     if len(found) > 2 and needs_order and len(words) < len(numbers):
         raise InputError(
@@ -244,6 +248,4 @@ def _table_order(seen: Seen, found: Sequence[Value]) -> Sequence[Value] | None:
     order = _common_order(edges)
     if order is None:
         return None
-    shown = list(map(show, order))
-    alphabetical = shown in (sorted(shown), sorted(shown, key=str.lower))
-    return None if alphabetical and len(order) > 2 else order
+    return None if len(order) > 2 and look_sorted(list(map(show, order))) else order

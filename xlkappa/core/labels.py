@@ -1,7 +1,9 @@
 """What the wording of labels tells: the numbers that they carry, and whether they mean "no rating"."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from xlkappa.core.values import Value, show
 
@@ -16,6 +18,10 @@ _NO_RATING = re.compile(
     r"|answered|recorded|gradable|gradeable|graded|scored|tested|interpretable|readable))\b",
     re.IGNORECASE,
 )
+_DOUBT = re.compile(
+    r"[\W\d]*(not sure|unsure|uncertain|undecided|no opinion|indeterminate|inconclusive|equivocal)",
+    re.IGNORECASE,
+)
 _MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])"
 _DATE = re.compile(
     rf"[0-9]{{1,2}}[-./ ] ?{_MONTH}([-./ ][0-9]+)?|{_MONTH}[-./ ][0-9]+"
@@ -28,8 +34,24 @@ def looks_like_a_date(label: str) -> bool:
     return bool(_DATE.fullmatch(label))
 
 
-def means_no_rating(label: str) -> bool:
-    return bool(_NO_RATING.search(label))
+def means_no_rating(label: str, is_at_an_end: bool) -> bool:
+    """Doubt can be a scale's middle, but hardly its end."""
+    return bool(_NO_RATING.search(label) or (is_at_an_end and _DOUBT.fullmatch(label)))
+
+
+def look_sorted(labels: Sequence[str]) -> bool:
+    """Whether some program's alphabetical order gives these. Programs differ on case, accents and symbols."""
+    bare = [
+        "".join(c for c in unicodedata.normalize("NFKD", label.lower()) if not unicodedata.combining(c))
+        for label in labels
+    ]
+    orders: list[list[Any]] = [
+        list(labels),
+        [label.lower() for label in labels],
+        [[(c.isalpha(), c.isdigit(), c) for c in label] for label in bare],
+        [re.sub(r"\W", "", label) for label in bare],
+    ]
+    return any(keys == sorted(keys) for keys in orders)
 
 
 def carried_numbers(labels: Sequence[Value]) -> tuple[list[float], Callable[[float], Value]] | None:

@@ -83,13 +83,19 @@ def to_column(name: str, data: Any) -> Column:
         data = np.ravel(data)
     if np.ndim(data) != 1:
         raise InputError(f"{quoted(name)} has the shape {np.shape(data)}. Give one column of values.")
-    return _from_objects(name, data.tolist()) if hasattr(data, "filled") else _from_array(name, data)
+    if hasattr(data, "filled"):  # a masked array
+        return (
+            _from_array(name, data.filled(np.nan))
+            if data.dtype.kind == "f"
+            else _from_objects(name, data.tolist())
+        )
+    return _from_array(name, data)
 
 
 def _from_pandas_extension(name: str, data: Any) -> Column:
     array = getattr(data, "array", data)
     if hasattr(array, "categories"):
-        values, codes = array.categories.tolist(), array.codes
+        values, codes = list(array.categories.to_numpy()), array.codes
         return Column(name, [None, *values], codes, offset=-1, ordered=bool(array.ordered))
     if array.dtype.kind in "iu":
         return _from_array(name, array.to_numpy(dtype=float, na_value=np.nan))

@@ -1,5 +1,6 @@
 """The values that two raters gave, read once each, and their places on a scale."""
 
+import re
 from collections.abc import Collection
 from itertools import count
 
@@ -111,6 +112,12 @@ class Seen:
         except KeyError as unknown:
             key = unknown.args[0]
             value = next((word for word in self.words.values() if word.lower() == key), key)
+            if len(scale) == 1 and (
+                ends := re.fullmatch(r"([0-9]+) ?(?:[-–:]|to) ?([0-9]+)", scale.labels[0])
+            ):
+                raise InputError(
+                    f"Write a range with two dots: {option('categories', '..'.join(ends.groups()))}."
+                ) from None
             raise InputError(
                 f"{self.where(value)}: {quoted(show(value))} is not one of the categories "
                 f"{listing(scale.labels)}.\nCorrect the cell, add it to {option('categories')}, "

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from xlkappa.core.counting import analyse, bad_count, check_total, read_count
 from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.headings import number_in
 from xlkappa.core.ledger import Ledger
 from xlkappa.core.ratings import Column, Ratings
 from xlkappa.core.scale import Declaration, Origin, check_size
-from xlkappa.core.values import Value, first_repeat, read_list, show
+from xlkappa.core.values import Value, first_repeat, identifier, read_list, show
 
 RATER_NAMES = ("Rater 1", "Rater 2")
 
@@ -44,6 +45,27 @@ def has_totals(counts: NDArray[Any]) -> bool:
         and inner.any()
         and np.array_equal(inner.sum(axis=0), counts[-1, :-1])
         and np.array_equal(inner.sum(axis=1), counts[:-1, -1])
+    )
+
+
+def lone_totals(
+    counts: NDArray[Any], row_labels: Sequence[Any], column_labels: Sequence[Any]
+) -> tuple[bool, bool]:
+    """Whether the last row, and the last column, is the sum of the others under a word that the other edge lacks."""
+
+    def last_is_total(lines: NDArray[Any], label: Any, others: Sequence[Any]) -> bool:
+        is_own_word = number_in(label) is None and identifier(label).lower() not in [
+            identifier(o).lower() for o in others
+        ]
+        return (
+            is_own_word
+            and len(lines) > 2
+            and bool(lines[-1].any())
+            and np.array_equal(lines[:-1].sum(axis=0), lines[-1])
+        )
+
+    return last_is_total(counts, row_labels[-1], column_labels), last_is_total(
+        counts.T, column_labels[-1], row_labels
     )
 
 

@@ -4,7 +4,7 @@ import datetime
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -49,6 +49,8 @@ def read_value(raw: object) -> Value | None:
     if isinstance(raw, bool | np.bool_):
         return "TRUE" if raw else "FALSE"
     if isinstance(raw, float | int | Real | Decimal):
+        if isinstance(raw, int) and raw.bit_length() > 1000:
+            raise UnreadableValueError("the number is too large")
         # A 32-bit 0.1 means the 0.1 that it prints as.
         number = float(str(raw)) if isinstance(raw, np.float32 | np.float16) else float(raw)
         if math.isinf(number):
@@ -58,6 +60,8 @@ def read_value(raw: object) -> Value | None:
         return None
     if isinstance(raw, datetime.date | datetime.time | datetime.timedelta | np.datetime64):
         raise UnreadableValueError(f"{raw} is a date or time. {DATE_CURE}")
+    if type(raw).__name__ == "Interval":  # a band of pandas.cut
+        return str(raw)
     raise UnreadableValueError(f"{quoted(repr(raw))} is neither a number nor text")
 
 
@@ -110,6 +114,10 @@ def read_list(name: str, given: object) -> tuple[Value, ...]:
     """A list option, from a list, one value or text such as "low,high". Empty items are skipped."""
     if given is None:
         return ()
+    if isinstance(given, Mapping):
+        raise InputError(
+            f"Give {option(name)} as a list, in the order of the categories, and not as a dictionary."
+        )
     items = split_list(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
     try:
         values = [value for item in items if (value := read_value(item)) is not None]
@@ -134,3 +142,9 @@ def first_repeat(values: Sequence[Value]) -> Value | None:
             return value
         seen.add(key_of(value))
     return None
+
+
+def edge_labels(table: Any) -> list[list[Any]]:
+    """The labels of a DataFrame's rows and columns, of those edges that have any."""
+    edges = getattr(table, "axes", [])
+    return [list(edge) for edge in edges if type(edge).__name__ != "RangeIndex" or edge.name is not None]

@@ -3,13 +3,22 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from xlkappa.core.errors import InputError, listing, option, quoted
 from xlkappa.core.scale import Scale
-from xlkappa.core.values import Floats, UnreadableValueError, read_value, show
+from xlkappa.core.values import (
+    Floats,
+    UnreadableValueError,
+    Value,
+    edge_labels,
+    key_of,
+    read_list,
+    read_value,
+    show,
+)
 
 NAMED_POWERS = {"quadratic": 2.0, "linear": 1.0, "unweighted": 0.0}
 _NAMES = {power: name for name, power in NAMED_POWERS.items()}
@@ -34,10 +43,24 @@ class Weights:
         return self.name if self.power == 0 else f"{self.name} weights"
 
 
-def read_weights(given: Any) -> float | Floats:
+class LabelledMatrix(NamedTuple):
+    """A matrix whose labels say which category each row and column belongs to."""
+
+    cells: Any
+    rows: tuple[Value, ...]
+    columns: tuple[Value, ...]
+
+
+def read_weights(given: Any) -> float | Floats | LabelledMatrix:
     """A power or a square matrix, from a name, a number, rows, or text such as "0,1;1,0"."""
     if given is None:
         return NAMED_POWERS["quadratic"]
+    if isinstance(given, LabelledMatrix):
+        return given
+    if edges := edge_labels(given):
+        return LabelledMatrix(
+            np.asarray(given).tolist(), *(read_list("weights", edges[at]) for at in (0, -1))
+        )
     if isinstance(given, str):
         if (name := given.strip().lower()) in NAMED_POWERS:
             return NAMED_POWERS[name]
@@ -87,7 +110,24 @@ def _read_matrix(rows: list[Any]) -> Floats:
     return matrix
 
 
-def make_weights(given: float | Floats, scale: Scale) -> Weights:
+def _in_scale_order(matrix: LabelledMatrix, scale: Scale) -> Floats:
+    codes = {key_of(read_value(label) or 0.0): code for code, label in enumerate(scale.labels)}
+    codes |= {key_of(value): code for code, value in enumerate(scale.values)}
+    places = []
+    for edge in (matrix.rows, matrix.columns):
+        found = [codes.get(key_of(label), -1) for label in edge]
+        if sorted(found) != list(range(len(scale))):
+            raise InputError(
+                f"The weight matrix is labelled {listing(map(show, edge))}, but the categories are "
+                f"{listing(scale.labels)}. Label both edges with the categories, or neither."
+            )
+        places.append(np.argsort(found).tolist())
+    return _read_matrix([[matrix.cells[i][j] for j in places[1]] for i in places[0]])
+
+
+def make_weights(given: float | Floats | LabelledMatrix, scale: Scale) -> Weights:
+    if isinstance(given, LabelledMatrix):
+        given = _in_scale_order(given, scale)
     if not isinstance(given, np.ndarray):
         return Weights(_power_matrix(scale.scores, given), given)
     if len(given) != len(scale):

@@ -17,10 +17,10 @@ from xlkappa.core.ratings import Column, to_column
 from xlkappa.core.values import DECIMAL_COMMA, identifier
 from xlkappa.readers.grid import Grid, Row, cell_at, filled, is_blank
 from xlkappa.readers.header import Header
-from xlkappa.readers.totals import footnote_rows, summary_rows
+from xlkappa.readers.totals import rows_that_are_no_cases
 
 _CHUNK = 512  # few enough rows that the garbage collector never ages them
-_TAIL = 12
+_TAIL = 30  # rows at the end that are looked at for totals
 _THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}(?:[.,\s][0-9]{3})+\s*")
 
 
@@ -47,8 +47,8 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
     if not grid.has_header:
         repeated = _repeated_headers(header, columns[:rated], wanted[:rated])
         keep[repeated] = False
-        summaries = summary_rows(header, columns[:rated], wanted[:rated], tail, keep)
-        keep[summaries + footnote_rows(header, wanted[:rated], tail)] = False
+        summaries, footnotes = rows_that_are_no_cases(header, columns[:rated], wanted[:rated], tail, keep)
+        keep[summaries + footnotes] = False
         for found, what in ((repeated, "repeats the header"), (summaries, "sums up the rows above it")):
             notes += [f"Row {numbers[at]} {what}, and is skipped." for at in found[:10]]
     return (columns if keep.all() else [take(column, keep) for column in columns]), notes

@@ -1,29 +1,35 @@
 """Square tables in files, of counts or of weights, with or without labels and totals."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from xlkappa.core.counting import bad_count, check_total, read_count
-from xlkappa.core.errors import InputError, listing, option, quoted
+from xlkappa.core.errors import InputError, listing, option
 from xlkappa.core.headings import number_in
 from xlkappa.core.ratings import Ratings
 from xlkappa.core.scale import MAX_CATEGORIES
 from xlkappa.core.tables import (
     RATER_NAMES,
     has_totals,
+    lone_totals,
     read_counts,
     table_ratings,
     totals_error,
     unlabelled_ratings,
 )
-from xlkappa.core.values import Value, identifier, key_of, read_list, show
+from xlkappa.core.values import Value, identifier, read_list
+from xlkappa.core.weights import LabelledMatrix
 from xlkappa.readers.columns import as_counts, with_decimal_commas
 from xlkappa.readers.grid import Grid, cell_at, column_letter, filled, is_blank
 from xlkappa.readers.totals import is_total_label
 from xlkappa.study import Study
 
+_PIVOT_BLANK = re.compile(
+    r"\((blank|empty|leer|vide|en blanco|vuoto|leeg|vazio|tom|pusty|puste|пусто|空白)\)", re.IGNORECASE
+)
 _MOST_ROWS = MAX_CATEGORIES + 20
 
 
@@ -56,6 +62,8 @@ def _find_table(grid: Grid) -> _Table | None:
     rows = [(at, list(row)) for at, row in grid.head]
     while len(rows) > 1 and len(filled(rows[0][1])) <= 2 and _is_title(rows[0][1], rows[1][1]):
         rows.pop(0)
+    while len(rows) > 2 and _is_footnote(rows[-1][1], rows[0][1]):
+        rows.pop()
     if len(rows) < 2:
         return None
     columns = sorted({column for _, row in rows for column in filled(row)})
@@ -78,6 +86,11 @@ def _find_table(grid: Grid) -> _Table | None:
     if number_in(top[0]) is None:
         return _Table([row[1:] for row in cells[1:]], positions[1:], columns[1:], side, top[1:])
     return _Table(cells, positions, columns, None, None)
+
+
+def _is_footnote(row: Any, top: Any) -> bool:
+    cells = [row[column] for column in filled(row)]
+    return len(cells) == 1 and _is_word(cells[0]) and not _shared(cells, top)
 
 
 def _is_title(row: Any, below: Any) -> bool:
@@ -144,7 +157,11 @@ def read_count_table(grid: Grid, study: Study) -> Ratings:
             f"({listing(map(identifier, column_labels))}) do not name the same categories. Label both edges "
             "alike or, if these are counts, put a 0 in the empty corner."
         )
-    ratings = table_ratings(inner, row_labels, column_labels, raters)
+    edges = (
+        [None if _PIVOT_BLANK.fullmatch(identifier(label)) else label for label in edge]
+        for edge in (row_labels, column_labels)
+    )
+    ratings = table_ratings(inner, next(edges), next(edges), raters)
     first = replace(ratings.first, row_numbers=np.repeat(table.rows[:height], width) + 1)
     second = replace(ratings.second, row_numbers=np.full(inner.size, max(1, table.rows[0])))
     return replace(ratings, first=with_decimal_commas(first), second=with_decimal_commas(second), notes=notes)
@@ -157,6 +174,9 @@ def _without_totals(table: _Table, counts: Any, declared_size: int) -> tuple[int
         labels is not None and (is_total_label(labels[-1]) or is_blank(labels[-1]))
         for labels in (table.row_labels or table.column_labels, table.column_labels or table.row_labels)
     )
+    if table.row_labels and table.column_labels:
+        lone_row, lone_column = lone_totals(counts, table.row_labels, table.column_labels)
+        last_row, last_column = last_row or lone_row, last_column or lone_column
     if last_row or last_column:
         inner = counts[: height - last_row, : width - last_column]
         rows_add_up = not last_column or np.array_equal(inner.sum(axis=1), counts[: len(inner), -1])
@@ -181,20 +201,6 @@ def with_weight_matrix(grid: Grid, study: Study) -> Study:
     columns = read_list("weights", table.column_labels or table.row_labels)
     if not rows:
         return replace(study, weights=cells)
-    declared = study.declaration()
-    if declared.cuts and not declared.labels:
-        return replace(study, weights=cells)
-    order = declared.categories or read_list("labels", declared.labels) or rows
-    for edge in (rows, columns):
-        if sorted(map(str, map(key_of, edge))) != sorted(map(str, map(key_of, order))):
-            raise InputError(
-                f"The weight matrix in {quoted(grid.name)} is labelled {listing(map(show, edge))}, but the "
-                f"categories are {listing(map(show, order))}. Label both edges with the categories."
-            )
-    at_row, at_column = (
-        [list(map(key_of, edge)).index(key_of(v)) for v in order] for edge in (rows, columns)
-    )
-    matrix = [[cells[i][j] for j in at_column] for i in at_row]
-    return (
-        replace(study, weights=matrix) if declared.cuts else replace(study, weights=matrix, categories=order)
-    )
+    declared, matrix = study.declaration(), LabelledMatrix(cells, rows, columns)
+    has_scale = declared.categories or declared.cuts or declared.bounds
+    return replace(study, weights=matrix) if has_scale else replace(study, weights=matrix, categories=rows)

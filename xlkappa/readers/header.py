@@ -10,12 +10,12 @@ from typing import Any
 from xlkappa.core.errors import InputError, listing, option, quoted
 from xlkappa.core.headings import Below, number_in
 from xlkappa.core.values import Value, identifier
-from xlkappa.readers.grid import Grid, Row, cell_at, column_index, column_letter, filled
+from xlkappa.readers.grid import Grid, Row, cell_at, column_index, column_letter, filled, is_blank
 
 _MOST_ROWS_ABOVE = 30
 _NAMES_NO_RATER = re.compile(
     r"(.*[ _.-])?(id|#|no\.?|nr\.?)|(case|item|subject|patient|participant|pupil|student|record|sample|specimen"
-    r"|image|essay|row|index|name|number|unnamed: 0)([ _.-]?(id|no|nr|number|name))?"
+    r"|image|essay|row|index|name|number|unnamed: 0)([ _.-]?(id|no|nr|number|name|code))?"
     r"|notes?|comments?|remarks?|date|time|timestamp"
 )
 
@@ -57,6 +57,10 @@ class Header:
             return column_letter(column)
         return text if len(same_name(self.cells, text)) == 1 else f"{text} ({column_letter(column)})"
 
+    def as_argument(self, column: int) -> str:
+        name = self.name(column)
+        return name if re.fullmatch(r"\w+", name) else column_letter(column)
+
     def values(self, column: int) -> list[Any]:
         return [cell_at(row, column) for _, row in self.body]
 
@@ -81,17 +85,21 @@ class Header:
         self.grid.refuse_uncalculated(self.columns)
         columns = [at for at in self.columns if at not in taken and filled(self.values(at))]
         found = [at for at in columns if not _NAMES_NO_RATER.fullmatch(_spelling(cell_at(self.cells, at)))]
+        identifying = [at for at in found if self._identifies_cases(at)]
         has_unnamed_index = self.row is not None and found and not _spelling(cell_at(self.cells, found[0]))
-        if len(found) > 2 or has_unnamed_index:
-            found = [at for at in found if not self._identifies_cases(at)]
+        # Two raters may both rank the cases, but one alone does not number them.
+        if len(found) > 2 or has_unnamed_index or (len(identifying) == 1 and self._is_mostly_repeats(found)):
+            found = [at for at in found if at not in identifying]
         if len(found) != 2:
-            example = " ".join(map(_as_argument, map(self.name, found[-2:]))) if len(found) > 2 else "A B"
             raise InputError(
                 f"Which two columns of {self.grid.name} hold the ratings? {self.described()}\n"
-                f"Name them, as in {option('raters')} {example}. For one row a rating use {option('long')}, "
+                f"Name them, as in {option('raters')} FIRST SECOND. For one row a rating use {option('long')}, "
                 f"and for a table of counts {option('table')}."
             )
         return found[0], found[1]
+
+    def _is_mostly_repeats(self, columns: Sequence[int]) -> bool:
+        return len(self.body) >= 10 and any(2 * len(set(self.values(at))) <= len(self.body) for at in columns)
 
     def _identifies_cases(self, column: int) -> bool:
         """Running numbers, or texts that never repeat."""
@@ -101,10 +109,6 @@ class Header:
         numbers = [number for cell in cells if (number := number_in(cell)) is not None]
         running = all(low.is_integer() and low < high for low, high in pairwise(numbers))
         return not numbers or (running and (len(numbers) >= 10 or numbers[-1] - numbers[0] < len(cells)))
-
-
-def _as_argument(name: str) -> str:
-    return name if name.isalnum() else quoted(name)
 
 
 def find_header(grid: Grid, names: Sequence[str], raters: Sequence[str], known: Collection[Value]) -> Header:
@@ -123,6 +127,8 @@ def find_header(grid: Grid, names: Sequence[str], raters: Sequence[str], known: 
     notes = []
     if at is None:
         start = top.titles()
+        if top.numbers_the_columns(start):
+            return Header(grid, head[start][0], head[start][1], head[start + 1 :], [])
         if top.heads_other_columns(start, raters):
             at = start
         else:
@@ -203,6 +209,17 @@ class _Top:
             if len(filled(self._rows[at])) > 1 or not self._is_heading(at):
                 return at
         return 0
+
+    def numbers_the_columns(self, at: int) -> bool:
+        """An empty corner and 0, 1, 2..., as pandas heads a table without names."""
+        corner, *cells = self._rows[at]
+        numbers = list(map(number_in, cells))
+        is_counting = len(numbers) > 1 and numbers in (
+            list(range(len(cells))),
+            list(range(1, len(cells) + 1)),
+        )
+        below = self._rows[at + 1 :]
+        return is_counting and is_blank(corner) and bool(below) and all(filled(row)[0] == 0 for row in below)
 
     def heads_other_columns(self, at: int, raters: Sequence[str]) -> bool:
         """Whether a row such as "id, 1, 2" is a header, judged by the columns that hold no ratings."""

@@ -1,6 +1,5 @@
 """Wide and long layouts: from a grid with its header to two raters' ratings."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,10 +12,11 @@ from xlkappa.core.values import identifier, split_list
 from xlkappa.readers.columns import as_counts, read_columns, take, with_decimal_commas
 from xlkappa.readers.count_table import refuse_count_table
 from xlkappa.readers.grid import Grid
-from xlkappa.readers.header import Header, find_header, same_name
+from xlkappa.readers.header import find_header, same_name
+from xlkappa.readers.mistaken_layouts import refuse_long_layout, unused_count_notes
+from xlkappa.readers.totals import has_total_count
 from xlkappa.study import Study
 
-_NAMES_A_COUNT = re.compile(r"n|counts?|freq\w*|weights?|wt|anzahl|häufigkeit|n_\w+", re.IGNORECASE)
 Codes = NDArray[np.intp]
 
 
@@ -37,6 +37,8 @@ class Layout:
             header.two_candidates(self.extras.values())
         )
         self.is_named = bool(rated)
+        if not rated:
+            refuse_long_layout(header, self.rated)
         self.keys: list[int] = []  # of the long layout: the rater's column, then the item's
         if study.long:
             item, rater, _ = study.long
@@ -57,36 +59,21 @@ class Layout:
         extras = dict(zip(self.extras, columns[len(rated) :]))
         if "count" in extras:
             extras["count"] = replace(extras["count"], values=as_counts(list(extras["count"].values)))
+            if not self.keys and has_total_count(rated, extras["count"]):
+                notes.append(f"Row {rated[0].row_number(-1)} sums up the rows above it, and is skipped.")
+                above = np.arange(len(rated[0]) - 1)
+                rated = [take(column, above) for column in rated]
+                extras = {role: take(column, above) for role, column in extras.items()}
         if self.keys:
             rater, *items = columns[-len(self.keys) :]
             rated, extras = _from_long(rated[0], rater, items, extras, self.study.raters)
         elif "id" in extras:
             _refuse_repeated_cases(rated, [extras[role] for role in ("cluster", "id") if role in extras])
         if "count" not in extras:
-            notes += _unused_count_notes(header, rated, wanted)
+            notes += unused_count_notes(header, rated, wanted)
         first, second = rated
         counts, ids, clusters = map(extras.get, ("count", "id", "cluster"))
         return Ratings(first, second, counts, ids, clusters, notes=(*header.notes, *notes))
-
-
-def _unused_count_notes(header: Header, rated: Sequence[Column], wanted: Sequence[int]) -> list[str]:
-    """A frequency column that nobody named would leave each pair of categories counted once."""
-    weight = header.grid.weight_column
-    for column in header.columns:
-        if column not in wanted and (column == weight or _NAMES_A_COUNT.fullmatch(header.name(column))):
-            name = header.name(column)
-            pairs = rated[0].positions() * len(rated[1].values) + rated[1].positions()
-            if len(pairs) > 2 and len(np.unique(pairs)) == len(pairs) and len(set(header.values(column))) > 1:
-                raise InputError(
-                    f"Each pair of ratings stands once, so column {quoted(name)} seems to say how many cases "
-                    f"it stands for. Add {option('count', name)} or, if it does not, rename that column."
-                )
-    if weight is None:
-        return []
-    name = header.name(weight)
-    return [
-        f"The file has a weight variable, {name}, which was not used. To use it: {option('count', name)}."
-    ]
 
 
 def _codes(column: Column) -> Codes:

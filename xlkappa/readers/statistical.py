@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyreadstat
 
 from xlkappa.core.errors import InputError
+from xlkappa.core.values import read_value
 from xlkappa.readers.grid import Grid, Row
 from xlkappa.readers.limits import MAX_ROWS, MAX_SHEET_CELLS, TOO_BIG, damaged
 
@@ -28,6 +30,11 @@ def read_statistical(data: bytes, name: str) -> Grid:
         )
     names = list(about.column_names)
     cells = [["" if cell is None or cell != cell else cell for cell in columns.pop(each)] for each in names]
+
+    for at, each in enumerate(names):
+        if about.readstat_variable_types[each] == "float":  # Stata's default: its 0.1 is 0.10000000149
+            meant = {cell: cell and read_value(np.float32(cell)) for cell in set(cells[at])}
+            cells[at] = list(map(meant.get, cells[at]))
 
     def rows() -> Iterator[Row]:
         return chain([names], zip(*cells))

@@ -34,7 +34,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
-    text = decode(data, name, encoding)
+    text = decode(data, name, encoding).removesuffix("\x1a")  # the end mark of old programs
     if (text.count("\n") or text.count("\r")) > MAX_ROWS + 1:
         raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. {TOO_BIG}")
     separator = _separator(text[:_SAMPLE])
@@ -89,6 +89,6 @@ def quoting_error(grid: Grid) -> InputError:
     except csv.Error:
         pass
     return InputError(
-        f"{grid.name}, row {good_rows + 1}: a quotation mark opens a cell and does not close it, so the rows "
-        "cannot be told apart. Remove the mark, or save the file as .xlsx."
+        f"{grid.name}, row {good_rows + 1}: a quotation mark opens a cell and does not end it, or a cell is "
+        "very long, so the rows cannot be told apart. Mend that cell, or save the file as .xlsx."
     )

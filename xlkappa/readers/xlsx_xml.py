@@ -17,7 +17,7 @@ _ADDRESS = re.compile(rb'\br="([A-Z]+)([0-9]+)"')
 _WIDE_CELL = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
 _SUMMARY = re.compile(
     rb"\b(?:SUM|AVERAGE|MEDIAN|MODE|MIN|MAX|COUNT|STDEV|VAR|SUBTOTAL)[A-Z.]*\((?:[0-9]+,)?"
-    rb"(?:\$?([A-Z]+)\$?[0-9]+:\$?\1\$?[0-9]+|\w*\[[^\[@])"
+    rb"(?:\$?([A-Z]+)\$?[0-9]+:\$?\1\$?[0-9]+|\w*\[[^\[\]@]+\]\)$)"  # of cells above, or a table's whole column
 )
 
 

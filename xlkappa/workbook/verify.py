@@ -279,7 +279,8 @@ def _same(value: Any, wanted: Any) -> bool:
 
 
 def _as_text(cell: Any) -> str:
-    return storable(identifier(cell))
+    """Working shows the error #N/A as nothing and the text #N/A as it is, and both are read here as text."""
+    return "" if cell == "#N/A" else storable(identifier(cell))
 
 
 def _shown(cell: Any) -> str:

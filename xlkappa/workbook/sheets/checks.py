@@ -34,6 +34,8 @@ def checks(shape: Shape) -> list[Check]:
 def _plan_checks(shape: Shape) -> list[Check]:
     rising, falling = (f"SUMPRODUCT(1*(score_steps{sign}0))=category_count-1" for sign in "><")
     cuts = "COUNTA(in_cut)=COUNT(in_cut),COUNT(in_cut)<category_capacity,SUM(cut_faults)=0"
+    if shape.rows:  # without the range, a 99 or a total would count as a top score
+        cuts += ",OR(is_banded=0,COUNT(in_lowest,in_highest)=2)"
     corners = "INDEX(disagreement_weights,1,category_count)=1,INDEX(disagreement_weights,category_count,1)=1"
     methods = ",".join(
         f'interval_method="{method}"' for method in (*METHODS, *(["cluster"] * bool(shape.clusters)))
@@ -43,13 +45,13 @@ def _plan_checks(shape: Shape) -> list[Check]:
             "categories",
             "Categories are listed once, without gaps",
             F("SUM(category_faults)+(category_count=0)"),
-            "List the categories on Guide: each once, from the top, none also as missing.",
+            "List the categories on Guide: each once, from the top; no total, and no missing code.",
         ),
         Check(
             "cuts",
-            "The cuts ascend",
+            "The cuts ascend, and have their range",
             _unless(f"AND({cuts})"),
-            "Give rising upper bounds on Guide, none for the last band.",
+            "Give rising upper bounds on Guide (none for the last band), and the raw scores' range.",
         ),
         Check(
             "scores",
@@ -200,6 +202,8 @@ def add_check_workings(page: Page, shape: Shape) -> None:
     repeats = "SUMPRODUCT(1*(category_keys={category_keys}))"
     if shape.rows:
         repeats += "+SUMPRODUCT(1*(missing_declared={category_keys}))"
+    else:
+        repeats += "".join(f'+({{category_keys}}="{word}")' for word in ("total", "grand total", "sum"))
     faults = f'IF(is_banded,0,IF({{category_keys}}="",{{category_in_use}},{repeats}-1))'
     rises = "IF({category_codes}>1,1*({category_cuts}<={category_cuts.above}),0)"
     cuts = f"IF(is_banded*({{category_codes}}<category_count),IF(ISNUMBER({{in_cut}}),{rises},1),0)"

@@ -80,7 +80,7 @@ def _scale(page: Page, shape: Shape) -> None:
         "The plan: the scale",
         "Yellow cells are inputs: change one, and every figure follows. List the categories from the lowest, "
         "as they are written in the data. To band scores instead, give the upper bound of every band but the "
-        "last. Without scores, the categories stand at equal steps.",
+        "last, and the scores' range. Without scores, the categories stand at equal steps.",
     )
     page.table(
         shape.capacity,
