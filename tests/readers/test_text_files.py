@@ -240,6 +240,11 @@ REFUSED = {
         [",high,low,mid\nhigh,5,0,1\nlow,0,4,2\nmid,1,1,6\n", "--table"],
         "only you know their order",
     ),
+    "labels around a 0": (["0,1,2,3\n1,10,2,0\n2,3,9,1\n3,0,2,8\n", "--table"], "count up, like labels"),
+    "two subtotals": (
+        [CLEAN.replace("\n9,", "\nMean,1,1\n9,").replace("\n30,", "\nMean,2,2\n30,")],
+        'row 32: "Mean" looks like',
+    ),
     "wrong totals": ([",a,b,Total\na,4,1,5\nb,2,3,6\nTotal,6,4,11\n", "--table"], "not the sums"),
     "percentages": (["40.5,9.5\n10,40\n", "--table"], 'Cell A1: "40.5" is not a count'),
     "header only": (["ann,bob\n"], "no ratings"),

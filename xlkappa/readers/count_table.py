@@ -149,6 +149,11 @@ def read_count_table(grid: Grid, study: Study) -> Ratings:
         table.column_labels or table.row_labels,
     )
     if row_labels is None or column_labels is None:
+        if not declared.categories and _edges_count_up(inner):
+            raise InputError(
+                "The first row and column of the table count up, like labels. Empty the corner or, if they "
+                f"are counts, list all {len(inner)} categories in {option('categories')}."
+            )
         return replace(unlabelled_ratings(inner, declared, raters), notes=notes)
     row_labels, column_labels = row_labels[:height], column_labels[:width]
     if not _shared(row_labels, column_labels) or any(map(is_blank, row_labels + column_labels)):
@@ -165,6 +170,11 @@ def read_count_table(grid: Grid, study: Study) -> Ratings:
     first = replace(ratings.first, row_numbers=np.repeat(table.rows[:height], width) + 1)
     second = replace(ratings.second, row_numbers=np.full(inner.size, max(1, table.rows[0])))
     return replace(ratings, first=with_decimal_commas(first), second=with_decimal_commas(second), notes=notes)
+
+
+def _edges_count_up(counts: Any) -> bool:
+    top, side = counts[0, 1:].tolist(), counts[1:, 0].tolist()
+    return len(top) > 2 and top == side and top in (list(range(len(top))), list(range(1, len(top) + 1)))
 
 
 def _without_totals(table: _Table, counts: Any, declared_size: int) -> tuple[int, int]:

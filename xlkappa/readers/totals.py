@@ -107,8 +107,9 @@ def _label(header: Header, row: Row, places: Sequence[int], ids: _Ids) -> str | 
     is_label = _SUMMARY_LABEL.fullmatch(text) or (ids.are_coded and _ALSO_A_NAME.fullmatch(text))
     if column in places or not is_label:
         return None
-    is_ordinary = not is_total_label(text) and list(map(identifier, header.values(column))).count(text) > 1
-    return None if is_ordinary and not ids.stands_out(row) else text
+    times = list(map(identifier, header.values(column))).count(text)
+    is_a_grade = not ids.are_coded and not is_total_label(text) and times > max(2, len(header.body) / 20)
+    return None if is_a_grade else text
 
 
 def has_total_count(ratings: Sequence[Column], counts: Column) -> bool:
