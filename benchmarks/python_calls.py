@@ -69,6 +69,11 @@ def comparisons():
         yield _same_answer(
             f"1,000,000 float pairs with gaps, {size} categories", partial(ours, a, b), alternatives, 8
         )
+    a, b = np.random.default_rng(0).normal(50, 10, MILLION) + np.random.default_rng(1).normal(
+        0, 4, (2, MILLION)
+    )
+    call = partial(ours, a, b, cuts=[40, 50, 60])
+    yield _same_answer("1,000,000 measurements in 4 bands", call, [partial(_banded, a, b, [40, 50, 60])], 2)
     for size in SCALES:
         labels = [f"grade {chr(97 + code % 26)}{chr(97 + code // 26)}" for code in range(size)]
         a, b = (pd.Series(np.array(labels, object)[codes - 1]) for codes in ratings(MILLION, size))
@@ -85,6 +90,10 @@ def comparisons():
             partial(_scipy, a, b, size),
             500,
         )
+
+
+def _banded(a, b, cuts):
+    return scikit_learn(np.searchsorted(cuts, a), np.searchsorted(cuts, b))
 
 
 def _bootstrap(a, b, clusters=None):

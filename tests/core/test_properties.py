@@ -151,3 +151,24 @@ def test_long_arrays_are_counted_whole(dtype):
 @given(st.lists(st.text(min_size=1).map(str.strip).filter(bool), min_size=1, max_size=5))
 def test_a_list_in_a_message_reads_back_as_its_items(items):
     assert split_list(join_list(items)) == items
+
+
+def test_long_measurements_are_banded_and_their_strays_found():
+    a, b = np.random.default_rng(1).uniform(0, 20, (2, 50_000))
+    a[:3] = 8, 8 + 1e-14, np.nan
+    table = pd.crosstab(
+        np.searchsorted([8, 12], np.delete(a, 2).round(10)), np.searchsorted([8, 12], np.delete(b, 2))
+    )
+    assert np.array_equal(xlkappa.weighted_kappa(a, b, cuts=[8, 12]).counts, table)
+    for stray in (999, -9):
+        b[40_000] = stray
+        with pytest.raises(xlkappa.InputError, match=f"row 40001: {stray} lies apart"):
+            xlkappa.weighted_kappa(a, b, cuts=[8, 12])
+
+
+@pytest.mark.parametrize("rare", ["a", "d", "zz"])
+def test_long_text_arrays_keep_their_rarest_label(rare):
+    a = np.array(["b", "c", "e"] * 20_000, "U2")
+    a[1] = rare
+    ledger = xlkappa.weighted_kappa(a, np.roll(a, 3), weights="unweighted")
+    assert np.array_equal(ledger.counts, pd.crosstab(a, np.roll(a, 3)))

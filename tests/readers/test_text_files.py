@@ -85,6 +85,9 @@ SAME = {
     "a comment that says all": ["id,ann,bob,comment\n" + lines("{id},{a},{b},\n")[:-1] + "all\n"],
     "as pandas heads it": [",0,1\n" + lines()],
     "wards": ["ward,ann,bob\n" + lines("3A,{a},{b}\n").replace("3A", "ICU", 1), *NAMED],
+    "two subtotals": [
+        CLEAN.replace("\n9,", "\nMean,1,1\n9,") + f"Mean,{sum(A) / 35:.2f},{sum(B) / 35:.2f}\n"
+    ],
     "end mark": [CLEAN + "\x1a"],
     "total row": [CLEAN + f"Total,{sum(A)},{sum(B)}\n"],
     "mean and SD rows": [CLEAN + f"\nMean,{sum(A) / 35:.2f},{sum(B) / 35:.2f}\nSD,1.06,1.07\n"],
@@ -241,10 +244,6 @@ REFUSED = {
         "only you know their order",
     ),
     "labels around a 0": (["0,1,2,3\n1,10,2,0\n2,3,9,1\n3,0,2,8\n", "--table"], "count up, like labels"),
-    "two subtotals": (
-        [CLEAN.replace("\n9,", "\nMean,1,1\n9,").replace("\n30,", "\nMean,2,2\n30,")],
-        'row 32: "Mean" looks like',
-    ),
     "wrong totals": ([",a,b,Total\na,4,1,5\nb,2,3,6\nTotal,6,4,11\n", "--table"], "not the sums"),
     "percentages": (["40.5,9.5\n10,40\n", "--table"], 'Cell A1: "40.5" is not a count'),
     "header only": (["ann,bob\n"], "no ratings"),

@@ -1,7 +1,11 @@
 import errno
+import os
+import select
+import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -142,3 +146,23 @@ def test_no_workbook_is_written_when_the_formulas_disagree_with_the_core(cli, da
     monkeypatch.setattr("xlkappa.core.ledger.Ledger.se_null", 0.5)
     result = cli(*BUILD)
     assert (result.status, "do not reproduce" in result.err, files()) == (2, True, ["data.csv"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_long_job_shows_progress_on_a_terminal_and_ctrl_c_leaves_the_output_whole(tmp_path):
+    (tmp_path / "out.xlsx").write_text("mine")
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "xlkappa", "build", "-", "-o", "out.xlsx", "--force"]
+    environment = os.environ | {"TERM": "xterm"}
+    # It waits for its input, so the job is long on any machine. Background shells ignore Ctrl-C unless told.
+    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=terminal, env=environment, preexec_fn=restore
+    ) as job:
+        shown = b""
+        while b"Building the workbook" not in shown:
+            assert select.select([screen], [], [], 120)[0], shown
+            shown += os.read(screen, 1000)
+        job.send_signal(signal.SIGINT)
+        assert job.wait(120) == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -122,7 +122,7 @@ def _from_numbers(seen: Seen, declared: Declaration, names: Mapping[float, str])
             f"{seen.where(word)}: {quoted(word)} is not a number.\n"
             f"Correct the cell, or leave it out with {leave_out([word], declared.missing)}."
         )
-    numbers = seen.distinct_numbers()
+    numbers = seen.distinct_numbers(only_ends=bool(declared.cuts) and not names)
     if declared.bounds:
         _refuse_outside(declared.bounds, numbers, seen, declared)
     else:

@@ -15,6 +15,7 @@ from xlkappa.core.values import Floats, Integers
 
 CHUNK = 1 << 15  # rows at a time, so that intermediate arrays stay in the processor's cache
 _WIDEST_GRID = 1024
+_SAMPLE = 4096
 
 
 @dataclass
@@ -110,6 +111,8 @@ def _from_array(name: str, data: Any) -> Column:
     kind = array.dtype.kind
     if kind == "b":
         return Column(name, [False, True], array.view(np.uint8))
+    if kind == "U" and len(array) > CHUNK and (column := _by_sample(name, array)):
+        return column
     if kind not in "iuf" or not len(array):
         return _from_objects(name, list(array) if kind in "mM" else array.tolist())
     if kind == "f":
@@ -119,9 +122,24 @@ def _from_array(name: str, data: Any) -> Column:
         low, high = int(array.min()), int(array.max())
         if high - low < _WIDEST_GRID and abs(low) < 1 << 31:
             return Column(name, np.arange(low, high + 1), array, offset=low)
+    is_measured = array.dtype == np.float64 and len(array) > CHUNK and len(_sample(array)) > _SAMPLE / 2
+    if is_measured and not np.isinf(array).any():  # hardly a value repeats, so each row is its own
+        return Column(name, array, np.arange(len(array)))
     values = np.unique(array)
     exact = array.dtype == np.float64 and not np.isinf(values).any()
     return Column(name, values if exact else list(values), np.searchsorted(values, array))
+
+
+def _sample(array: NDArray[Any]) -> NDArray[Any]:
+    """The distinct values in rows from all over a long array."""
+    return np.unique(array[:: len(array) // _SAMPLE | 1])
+
+
+def _by_sample(name: str, array: NDArray[Any]) -> Column | None:
+    """Fixed-width text, encoded without making a Python string of every row."""
+    values = _sample(array)
+    index = np.searchsorted(values[:-1], array)
+    return Column(name, values.tolist(), index) if np.array_equal(values[index], array) else None
 
 
 def _on_grid(name: str, array: Floats) -> Column | None:

@@ -22,6 +22,8 @@ from xlkappa.core.values import (
     significant,
 )
 
+_ENDS = 10
+
 
 class Seen:
     """Both columns' values, end to end. A position holds a number, a word or, if missing, neither."""
@@ -72,10 +74,17 @@ class Seen:
                 )
             self.words[position] = value
 
-    def distinct_numbers(self) -> list[float]:
+    def distinct_numbers(self, only_ends: bool = False) -> list[float]:
+        """Ascending. Of very many, `only_ends` keeps those that can be strays: the outermost, and those around 0."""
         numbers = self.numbers[self.is_number]
         numbers.sort()
-        return list(dict.fromkeys(numbers.tolist()))
+        is_new = np.ones(len(numbers), bool)
+        np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
+        numbers = numbers[is_new]
+        if only_ends and len(numbers) > 10 * _ENDS:
+            zero = min(max(int(np.searchsorted(numbers, 0)), _ENDS + 1), len(numbers) - _ENDS - 1)
+            numbers = numbers[np.r_[:_ENDS, zero - 1 : zero + 1, -_ENDS:0]]
+        return numbers.tolist()
 
     def distinct_words(self) -> list[str]:
         """Each in its first spelling."""

@@ -28,6 +28,10 @@ DATE_CURE = "Excel turns labels such as 1-2 into dates: format the cells as Text
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
 _ASCII_NUMBER = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
+_CHUNK = 1 << 14
+# By a number's power of ten, negative ones from the end. Only whole powers of ten are exact in binary.
+_SHIFTS = SIGNIFICANT_DIGITS - 1 - np.r_[0:309, -281:0]
+_SCALE_UP, _SCALE_DOWN = 10.0 ** np.maximum(_SHIFTS, 0), 10.0 ** np.maximum(-_SHIFTS, 0)
 _LIST_ITEM = r'\s*"((?:[^"]|"")*)"\s*(?:{0}|$)|([^{0}]*)(?:{0}|$)'
 
 
@@ -67,10 +71,13 @@ def read_value(raw: object) -> Value | None:
 
 def significant(numbers: Floats) -> Floats:
     """Numbers rounded to the digits by which they match."""
-    magnitude = np.floor(np.log10(np.maximum(np.abs(numbers), 1e-280)))
-    shift = SIGNIFICANT_DIGITS - 1 - magnitude
-    up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
-    return np.rint(numbers * up / down) / up * down + 0.0
+    rounded = np.empty_like(numbers)
+    for start in range(0, len(numbers), _CHUNK):
+        part = numbers[start : start + _CHUNK]
+        magnitude = np.floor(np.log10(np.fmax(np.abs(part), 1e-280))).astype(np.intp)
+        up, down = _SCALE_UP[magnitude], _SCALE_DOWN[magnitude]
+        rounded[start : start + _CHUNK] = np.rint(part * up / down) / up * down + 0.0
+    return rounded
 
 
 def key_of(value: Value) -> Value:
