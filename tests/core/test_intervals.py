@@ -85,6 +85,23 @@ def test_the_cluster_bootstrap_draws_whole_clusters():
     )
 
 
+@pytest.mark.parametrize(
+    "table",
+    [SECOND_EXAMPLE, np.diag([0, 9, 0, 1]), np.diag([1, 0, 10**6, 0]), [[0, 0, 0, 0]] * 3 + [[3, 0, 5, 2]]],
+)
+def test_the_short_cut_for_quadratic_weights_equals_their_matrix(table):
+    scores = np.array([0.1, 0.3, 0.35, 7.7])
+    plan = {"categories": "a,b,c,d", "scores": scores}
+    named, typed = (
+        xlkappa.bootstrap(xlkappa.from_counts(table, weights=weights, **plan))
+        for weights in ("quadratic", np.subtract.outer(scores, scores) ** 2)
+    )
+    assert named.undefined == typed.undefined
+    assert [named.low, named.high, named.bca.low, named.bca.high] == pytest.approx(
+        [typed.low, typed.high, typed.bca.low, typed.bca.high], abs=1e-10, nan_ok=True
+    )
+
+
 def test_the_seed_fixes_the_bootstrap_and_undefined_resamples_are_counted():
     ledger = xlkappa.from_counts([[9, 0], [0, 1]])
     one, again, other = (xlkappa.bootstrap(ledger, resamples=5000, seed=seed) for seed in (1, 1, 2))

@@ -16,7 +16,8 @@ from xlkappa.core.values import Floats, Integers
 FEWEST_RESAMPLES, MOST_RESAMPLES = 10, 1_000_000
 MOST_DRAWS = 4 * 10**9  # resamples x clusters or occupied cells
 MOST_CLUSTER_CELLS = 25_000_000  # clusters x categories
-_BLOCK = 1 << 16  # draws at a time, to stay in the processor's cache
+_BLOCK = 1 << 15  # draws at a time, to stay in the processor's cache
+_FEW = 1 << 12  # units, up to which 16-bit draws are seldom rejected, and so much faster
 _DRAWS_PER_BINOMIAL = 10  # a multinomial costs about this many plain draws for each of its cells
 
 
@@ -42,7 +43,7 @@ def bootstrap(ledger: Ledger, *, resamples: int = 2000, seed: int = 0, level: fl
         raise InputError(f"The seed {seed!r} is not valid. Give {option('seed')} as a whole number from 0.")
     totals, frequencies = _units(ledger, resamples)
     draws = _draw(frequencies, resamples, np.random.default_rng(seed))
-    kappas = np.concatenate([_kappas(times @ totals, ledger.weights.matrix) for times in draws])
+    kappas = np.concatenate([_kappas(times @ totals) for times in draws])
     defined = np.sort(kappas[~np.isnan(kappas)])
     if frequencies.sum() < 2:  # one pair or cluster can only be drawn again
         defined = defined[:0]
@@ -57,7 +58,7 @@ def bootstrap(ledger: Ledger, *, resamples: int = 2000, seed: int = 0, level: fl
 
 
 def _units(ledger: Ledger, resamples: int) -> tuple[Floats, Integers]:
-    """What is drawn: each kind of unit's row margin, column margin and penalty, and how many there are."""
+    """What is drawn: each kind of unit's totals, as _kappas reads them, and how many there are of each."""
     size, clusters = len(ledger.scale), ledger.clusters
     if clusters is None:
         cells: Integers = np.flatnonzero(ledger.counts)
@@ -73,9 +74,21 @@ def _units(ledger: Ledger, resamples: int) -> tuple[Floats, Integers]:
             f"This bootstrap is too large: {resamples:,} resamples of {kinds:,} clusters or cells on {size} "
             "categories. Use fewer resamples, or the closed-form interval, which is accurate at this size."
         )
-    margins = [np.bincount(members * size + side, counts, kinds * size) for side in np.divmod(cells, size)]
+    margins = [
+        np.bincount(members * size + side, counts, kinds * size).reshape(kinds, size) @ factor
+        for side, factor in zip(np.divmod(cells, size), _weight_factors(ledger))
+    ]
     penalties = np.bincount(members, ledger.weights.matrix.ravel()[cells] * counts, kinds)
-    return np.column_stack([*(margin.reshape(kinds, size) for margin in margins), penalties]), frequencies
+    return np.column_stack([*margins, penalties, np.bincount(members, counts, kinds)]), frequencies
+
+
+def _weight_factors(ledger: Ledger) -> tuple[Floats, Floats]:
+    """A and B whose product A B' is the weight matrix. Squared distances need three columns on any scale."""
+    if ledger.weights.power != 2 or len(ledger.scale) <= 3:
+        return np.eye(len(ledger.scale)), ledger.weights.matrix.T
+    scores = np.array(ledger.scale.scores)
+    centred = (scores - scores[ledger.row_shares.argmax()]) / np.ptp(scores)  # so that little cancels
+    return np.vander(centred, 3), np.vander(centred, 3, increasing=True) * [1, -2, 1]
 
 
 def _draw(frequencies: Integers, resamples: int, random: np.random.Generator) -> Iterator[Floats]:
@@ -90,18 +103,19 @@ def _draw(frequencies: Integers, resamples: int, random: np.random.Generator) ->
         if as_multinomial:
             yield random.multinomial(total, frequencies / total, rows).astype(float)
             continue
-        drawn = random.integers(total, size=(rows, total))
-        if kinds < total:
-            drawn = kind_of_unit.take(drawn)
+        units = random.integers(total, size=(rows, total), dtype=np.uint16 if total <= _FEW else np.intp)
+        drawn = kind_of_unit.take(units) if kinds < total else units.astype(np.intp, copy=False)
         drawn += np.arange(rows)[:, None] * kinds
         yield np.bincount(drawn.ravel(), minlength=rows * kinds).reshape(rows, kinds).astype(float)
 
 
-def _kappas(totals: Floats, weights: Floats) -> Floats:
-    size = len(weights)
-    rows, columns, penalty = totals[:, :size], totals[:, size:-1], totals[:, -1]
-    chance = np.einsum("ij,ij->i", rows @ weights, columns)
-    return 1 - penalty * rows.sum(axis=1) / np.where(chance > 0, chance, np.nan)
+def _kappas(totals: Floats) -> Floats:
+    """From rows that hold the two margins times their weight factors, the penalty and the number of pairs."""
+    half = totals.shape[1] // 2 - 1
+    terms = totals[:, :half] * totals[:, half:-2]
+    chance = terms.sum(axis=1)
+    is_defined = chance > NOISE * np.abs(terms).sum(axis=1)
+    return 1 - totals[:, -2] * totals[:, -1] / np.where(is_defined, chance, np.nan)
 
 
 def _quantiles(ascending: Floats, tails: list[float] | None) -> tuple[float, float]:
@@ -118,7 +132,7 @@ def _bca_tails(
     below = np.searchsorted(kappas, [ledger.kappa - NOISE, ledger.kappa + NOISE]).mean()  # ties count half
     if not 0 < below < len(kappas):
         return None
-    jackknife = _kappas(frequencies @ totals - totals, ledger.weights.matrix)
+    jackknife = _kappas(frequencies @ totals - totals)
     deviations = frequencies @ jackknife / ledger.n - jackknife
     spread = frequencies @ deviations**2
     if not spread > NOISE**2:
