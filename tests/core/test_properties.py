@@ -166,6 +166,13 @@ def test_long_measurements_are_banded_and_their_strays_found():
             xlkappa.weighted_kappa(a, b, cuts=[8, 12])
 
 
+@given(st.integers(-30, 30), st.sampled_from([-3e-13, -2e-16, 0, 2e-16, 3e-13]))
+def test_numbers_beside_a_power_of_ten_match_it(exponent, error):
+    power = float(f"1e{exponent}")
+    ledger = xlkappa.weighted_kappa([0, power * (1 + error)], [0, power], categories=[0, power])
+    assert ledger.counts.tolist() == [[1, 0], [0, 1]]
+
+
 @pytest.mark.parametrize("rare", ["a", "d", "zz"])
 def test_long_text_arrays_keep_their_rarest_label(rare):
     a = np.array(["b", "c", "e"] * 20_000, "U2")

@@ -1,18 +1,21 @@
 """The values that two raters gave, read once each, and their places on a scale."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import reduce
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlkappa.core.errors import InputError, listing, option, quoted
-from xlkappa.core.ratings import Column
+from xlkappa.core.ratings import CHUNK, Column
 from xlkappa.core.scale import Scale
 from xlkappa.core.values import (
     ERROR_WORDS,
     MISSING_KEYS,
+    Floats,
+    Integers,
     UnreadableValueError,
     Value,
     join_list,
@@ -23,6 +26,8 @@ from xlkappa.core.values import (
 )
 
 _ENDS = 10
+_SAMPLED = 97  # one number in so many
+_FEW_EDGES = 32
 
 
 class Seen:
@@ -77,14 +82,11 @@ class Seen:
     def distinct_numbers(self, only_ends: bool = False) -> list[float]:
         """Ascending. Of very many, `only_ends` keeps those that can be strays: the outermost, and those around 0."""
         numbers = self.numbers[self.is_number]
-        numbers.sort()
-        is_new = np.ones(len(numbers), bool)
-        np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
-        numbers = numbers[is_new]
-        if only_ends and len(numbers) > 10 * _ENDS:
-            zero = min(max(int(np.searchsorted(numbers, 0)), _ENDS + 1), len(numbers) - _ENDS - 1)
-            numbers = numbers[np.r_[:_ENDS, zero - 1 : zero + 1, -_ENDS:0]]
-        return numbers.tolist()
+        if only_ends and len(sample := _distinct(numbers[::_SAMPLED])) > 10 * _ENDS:
+            zero = min(max(int(np.searchsorted(sample, 0)), _ENDS), len(sample) - _ENDS)
+            around_zero = (numbers >= sample[zero - 1]) & (numbers <= sample[zero])
+            numbers = numbers[(numbers <= sample[_ENDS]) | (numbers >= sample[-_ENDS]) | around_zero]
+        return _distinct(numbers).tolist()
 
     def distinct_words(self) -> list[str]:
         """Each in its first spelling."""
@@ -109,15 +111,15 @@ class Seen:
     def codes(self, scale: Scale) -> NDArray[np.intp]:
         """Each position's category, from 0. A missing rating gets len(scale)."""
         codes = np.full(len(self.numbers), len(scale))
-        code_of = dict(zip(map(key_of, scale.values) if self.words else scale.values, count()))
         numbers = self.numbers[self.is_number]
+        if scale.cuts or (scale.origin.infers_distances and not self.words):  # every number has its place
+            codes[self.is_number] = _edges_below(scale.cuts or scale.values, numbers)
+            return codes
+        code_of = dict(zip(map(key_of, scale.values), count()))
         try:
             for position, word in self.words.items():
                 codes[position] = code_of[word.lower()]
-            if scale.cuts:
-                codes[self.is_number] = np.searchsorted(scale.cuts, numbers)
-            else:
-                codes[self.is_number] = np.fromiter(map(code_of.__getitem__, numbers.tolist()), np.intp)
+            codes[self.is_number] = np.fromiter(map(code_of.__getitem__, numbers.tolist()), np.intp)
         except KeyError as unknown:
             key = unknown.args[0]
             value = next((word for word in self.words.values() if word.lower() == key), key)
@@ -133,6 +135,21 @@ class Seen:
                 f"or leave it out with {leave_out([value], scale.missing)}."
             ) from None
         return codes
+
+
+def _distinct(numbers: Floats) -> Floats:
+    """As np.unique, at half its cost on short arrays."""
+    numbers = np.sort(numbers)
+    is_new = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
+    return numbers[is_new]
+
+
+def _edges_below(ascending: Sequence[Value], numbers: Floats) -> Integers:
+    edges = np.array(ascending, float)
+    if len(numbers) < CHUNK or len(edges) > _FEW_EDGES:
+        return edges.searchsorted(numbers)
+    return reduce(np.add, ((numbers > edge).view(np.uint8) for edge in edges))
 
 
 def leave_out(values: Collection[Value], already: Collection[Value]) -> str:

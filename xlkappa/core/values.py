@@ -28,7 +28,7 @@ DATE_CURE = "Excel turns labels such as 1-2 into dates: format the cells as Text
 NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
 _ASCII_NUMBER = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 DECIMAL_COMMA = re.compile(r"\s*[+-]?[0-9]+,[0-9]+\s*")
-_CHUNK = 1 << 14
+_CHUNK = 1 << 13
 # By a number's power of ten, negative ones from the end. Only whole powers of ten are exact in binary.
 _SHIFTS = SIGNIFICANT_DIGITS - 1 - np.r_[0:309, -281:0]
 _SCALE_UP, _SCALE_DOWN = 10.0 ** np.maximum(_SHIFTS, 0), 10.0 ** np.maximum(-_SHIFTS, 0)
@@ -74,7 +74,9 @@ def significant(numbers: Floats) -> Floats:
     rounded = np.empty_like(numbers)
     for start in range(0, len(numbers), _CHUNK):
         part = numbers[start : start + _CHUNK]
-        magnitude = np.floor(np.log10(np.fmax(np.abs(part), 1e-280))).astype(np.intp)
+        # log is twice as fast as log10. A number that rounds up to a power of ten takes that power.
+        logarithm = np.log(np.fmax(np.abs(part), 1e-280)) + 5e-13
+        magnitude = np.floor(logarithm * math.log10(math.e)).astype(np.intp)
         up, down = _SCALE_UP[magnitude], _SCALE_DOWN[magnitude]
         rounded[start : start + _CHUNK] = np.rint(part * up / down) / up * down + 0.0
     return rounded
