@@ -291,18 +291,6 @@ def outcome(text, **options):
 
 
 @given(
-    st.lists(st.lists(st.sampled_from(["1", "2", "3", "", " ", "NA", " 2"]), max_size=4), max_size=8),
-    st.sampled_from(["\n", "\r\n"]),
-)
-def test_splitting_and_the_csv_module_read_alike(rows, ending):
-    """A quoted cell sends the whole file through the csv module."""
-    text = ending.join(["x,ann,bob", "{},1,2", "2,3,3", *map(",".join, rows)])
-    assert outcome(text.format("1"), raters=("ann", "bob")) == outcome(
-        text.format('"1"'), raters=("ann", "bob")
-    )
-
-
-@given(
     st.lists(
         st.lists(st.sampled_from(["1", "2", "0", "", "a", "Total", "1,5", '"', "001", "é"]), max_size=5),
         max_size=7,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,11 @@ from xlkappa.core.errors import InputError, quoted
 from xlkappa.core.headings import number_in
 from xlkappa.core.ratings import Column, to_column
 from xlkappa.core.values import DECIMAL_COMMA, identifier
-from xlkappa.readers.grid import Grid, Row, cell_at, filled, is_blank
+from xlkappa.readers.grid import TAIL_ROWS, Picked, Row, cell_at, filled, is_blank
 from xlkappa.readers.header import Header
 from xlkappa.readers.totals import rows_that_are_no_cases
 
 _CHUNK = 512  # few enough rows that the garbage collector never ages them
-_TAIL = 30  # rows at the end that are looked at for totals
 _THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}(?:[.,\s][0-9]{3})+\s*")
 
 
@@ -29,17 +28,11 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
     grid = header.grid
     start = header.body[0][0]
     width = len(header.cells) or len(header.body[0][1])
-    cells, skipped, tail = _by_splitting(grid, start, width, wanted) or _row_by_row(
-        header, start, width, wanted
-    )
-    numbers = np.arange(len(cells[0])) + start + (not grid.has_header)
+    picked, skipped, tail = grid.pick(start, width, wanted) or _row_by_row(header, start, width, wanted)
+    numbers = np.arange(len(picked[0])) + start + (not grid.has_header)
     columns = [
-        replace(
-            to_column(header.name(at), picked),
-            row_numbers=numbers,
-            value_labels=grid.value_labels.get(at, {}),
-        )
-        for at, picked in zip(wanted, cells)
+        replace(column, name=header.name(at), row_numbers=numbers, value_labels=grid.value_labels.get(at, {}))
+        for at, column in zip(wanted, picked)
     ]
     keep = np.ones(len(numbers), bool)
     keep[skipped] = False
@@ -54,16 +47,10 @@ def read_columns(header: Header, wanted: Sequence[int], rated: int) -> tuple[lis
     return (columns if keep.all() else [take(column, keep) for column in columns]), notes
 
 
-class _Picked(NamedTuple):
-    cells: list[list[Any]]  # by column
-    empty_rows: list[int]
-    tail: list[tuple[int, Row]]  # the last rows that are not empty, whole
-
-
-def _row_by_row(header: Header, start: int, width: int, wanted: Sequence[int]) -> _Picked:
+def _row_by_row(header: Header, start: int, width: int, wanted: Sequence[int]) -> Picked:
     cells: list[list[Any]] = [[] for _ in wanted]
     skipped: list[int] = []
-    tail: deque[tuple[int, Row]] = deque(maxlen=_TAIL)
+    tail: deque[tuple[int, Row]] = deque(maxlen=TAIL_ROWS)
     rows = islice(header.grid.rows(), start, None)
     while chunk := list(islice(rows, _CHUNK)):
         done = len(cells[0])
@@ -79,24 +66,8 @@ def _row_by_row(header: Header, start: int, width: int, wanted: Sequence[int]) -
             empty = {at for at, cell in enumerate(first) if cell == "" and all(map(is_blank, chunk[at]))}
             skipped += (done + at for at in empty)
             occupied = [at for at in occupied if at not in empty] if empty else occupied
-        tail.extend((done + at, chunk[at]) for at in occupied[-_TAIL:])
-    return _Picked(cells, skipped, list(tail))
-
-
-def _by_splitting(grid: Grid, start: int, width: int, wanted: Sequence[int]) -> _Picked | None:
-    """Three times as fast, for text without quotes whose rows are all filled and of one width."""
-    if grid.plain_blocks is None or max(wanted) >= width:
-        return None
-    cells: list[list[Any]] = [[] for _ in wanted]
-    last: list[str] = []
-    for block in grid.plain_blocks(start, width):
-        if block is None:
-            return None
-        for column, picked in zip(wanted, cells):
-            picked += block[column::width]
-        last = (last + block[-_TAIL * width :])[-_TAIL * width :]
-    rows: list[Row] = [last[at : at + width] for at in range(0, len(last), width)]
-    return _Picked(cells, [], list(enumerate(rows, len(cells[0]) - len(rows))))
+        tail.extend((done + at, chunk[at]) for at in occupied[-TAIL_ROWS:])
+    return Picked([to_column("", picked) for picked in cells], skipped, list(tail))
 
 
 def take(column: Column, rows: NDArray[Any]) -> Column:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlkappa.core.errors import InputError
+from xlkappa.core.ratings import Column
 
 Row = Sequence[Any]
-HEAD_ROWS = 1000
+HEAD_ROWS, TAIL_ROWS = 1000, 30  # the rows that are looked at whole, for the layout and for totals
 
 
 def column_letter(index: int) -> str:
@@ -33,13 +34,21 @@ def cell_at(row: Row, column: int) -> Any:
     return row[column] if column < len(row) else ""
 
 
+class Picked(NamedTuple):
+    """Some columns of a grid, with its rows counted from the first that was read."""
+
+    columns: list[Column]
+    empty_rows: list[int]
+    tail: list[tuple[int, Row]]  # the last rows that are not empty, whole
+
+
 @dataclass
 class Grid:
     name: str  # of the sheet, or else of the file
     rows: Callable[[], Iterator[Row]]  # from the first row each time
     is_text: bool = False  # a row longer than the header then means that a separator slipped into a cell
-    # From a row on, the cells of many rows of a given width, end to end; None where the text is not that plain.
-    plain_blocks: Callable[[int, int], Iterator[list[str] | None]] | None = None
+    # Given a first row, the width and the wanted columns, a quicker way to them where the format has one.
+    pick: Callable[[int, int, Sequence[int]], Picked | None] = lambda *_: None
     has_header: bool = False  # known to, as in SPSS and Stata files, whose rows are numbered without it
     value_labels: dict[int, dict[float, str]] = field(default_factory=dict)  # by column
     uncalculated: dict[int, int] = field(

@@ -3,17 +3,18 @@
 import csv
 import io
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
 from xlkappa.core.errors import InputError, option
+from xlkappa.readers.even_text import pick_columns
 from xlkappa.readers.grid import Grid, Row
 from xlkappa.readers.limits import MAX_ROWS, TOO_BIG
 
 _SEPARATORS = "\t;|,"  # the comma comes last, because it is also a decimal mark
-_SAMPLE = _BLOCK = 1 << 16  # characters
+_SAMPLE = 1 << 16  # characters
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -42,31 +43,12 @@ def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
         text = re.sub(rf'" +(?=[{separator.strip(" ")}\r\n]|\Z)', '"', text)
     encoded = text.encode()  # a quarter of the memory that StringIO takes
 
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
+
     def rows() -> Iterator[Row]:
-        lines = io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline="")
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        return parse(io.TextIOWrapper(io.BytesIO(encoded), "utf-8", newline=""))
 
-    return Grid(name, rows, is_text=True, plain_blocks=partial(_plain_blocks, encoded, separator))
-
-
-def _plain_blocks(encoded: bytes, separator: str, start: int, width: int) -> Iterator[list[str] | None]:
-    file = io.TextIOWrapper(io.BytesIO(encoded.rstrip(b"\r\n")), "utf-8")
-    deque(islice(csv.reader(file, delimiter=separator, skipinitialspace=True), start), maxlen=0)
-    while text := file.read(_BLOCK) + file.readline():
-        text = "\n" + text.removesuffix("\n") + "\n"
-        empty_row = "\n" + separator * (width - 1) + "\n"
-        is_plain = not any(mark in text for mark in ('"', "\n ", separator + " ", empty_row))
-        # Each line's end stays as a cell of its own, where it shows whether every row has the same width.
-        cells = text[1:].replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
-        ends = cells[width :: width + 1]
-        if not (
-            is_plain
-            and len(cells) == len(ends) * (width + 1)
-            and ends.count("\n") == len(ends) == text.count("\n") - 1
-        ):
-            yield None
-        del cells[width :: width + 1]
-        yield cells
+    return Grid(name, rows, is_text=True, pick=partial(pick_columns, encoded, separator, parse))
 
 
 def _separator(sample: str) -> str:
