@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,21 +76,18 @@ def page_rows(
         if with_formula and isinstance(block.content, Formula):
             text = page.book.formula(block.content.text, page.name, block.offset)
             first, others = _formula_tags(text, area, number)
-        starts = [f'<c r="{column_letter(area.column + j)}' for j in range(area.width * block.span)]
-        rests: dict[Any, str] = {}
+        width = area.width * block.span
+        parts = [part for j in range(width) for part in (f'<c r="{column_letter(area.column + j)}', "", "")]
+        rest = cache(partial(_rest_of_cell, style=style, formula=others))
+        on_diagonal = style_number(block.style._replace(role=block.diagonal or block.style.role))
         for i, row in enumerate(values or [[None] * area.width] * area.height):
-            rests.update((value, _rest_of_cell(value, style, others)) for value in set(row).difference(rests))
-            cells = [*map(rests.__getitem__, row), *[_rest_of_cell(None, style)] * (block.span - 1)]
+            cells = [*map(rest, row), *[_rest_of_cell(None, style)] * (block.span - 1)]
             if block.diagonal:
-                cells[i] = _rest_of_cell(
-                    row[i], style_number(block.style._replace(role=block.diagonal)), others
-                )
+                cells[i] = _rest_of_cell(row[i], on_diagonal, others)
             if i == 0 and first:
-                cells[0] = _rest_of_cell(
-                    row[0], style_number(block.style._replace(role=block.diagonal or block.style.role)), first
-                )
-            name = str(area.row + i + 1)
-            rows[area.row + i].append((area.column, "".join([a + name + b for a, b in zip(starts, cells)])))
+                cells[0] = _rest_of_cell(row[0], on_diagonal, first)
+            parts[1::3], parts[2::3] = [str(area.row + i + 1)] * width, cells
+            rows[area.row + i].append((area.column, "".join(parts)))
     return "".join(
         f'<row r="{row + 1}"{_height(heights.get(row))}>{"".join(xml for _, xml in sorted(rows[row]))}</row>'
         for row in sorted(rows)

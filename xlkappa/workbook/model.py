@@ -36,12 +36,12 @@ def lay_out(shape: Shape) -> Book:
 
 
 def _as_cells(value: Any, area: Area) -> Cells:
-    """A value, a list along the area or a list of rows, with empty cells for the rest."""
+    """A value, a list along the area or a list of rows, cut or padded to its width."""
     rows = value if isinstance(value, list) else [value]
     if not (rows and isinstance(rows[0], list)):
         rows = [rows] if area.width > 1 else [[cell] for cell in rows]
     rows = rows + [[]] * (area.height - len(rows))
-    return [row + [None] * (area.width - len(row)) for row in rows]
+    return [row[: area.width] + [None] * (area.width - len(row)) for row in rows]
 
 
 class Model:

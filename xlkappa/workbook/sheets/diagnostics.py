@@ -11,7 +11,7 @@ from xlkappa.workbook.sheets.reporting import NAME_OF, add_python_notice
 from xlkappa.workbook.styles import Role
 
 _STEPS = "(column_codes-category_codes)"
-_WEIGHTINGS = {"unweighted": "({}>0)", "linear": "{}", "quadratic": "{}^2"}  # of the distances
+_WEIGHTINGS = {"unweighted": "1*({}>0)", "linear": "{}", "quadratic": "{}^2"}  # of the distances
 
 
 def add_diagnostics(book: Book, shape: Shape) -> None:
@@ -40,25 +40,20 @@ def _distances(page: Page, shape: Shape) -> None:
     page.heading("How far apart")
     _figure(page, "exact_agreement", if_defined(f"SUMPRODUCT(observed_counts*({_STEPS}=0))/n_pairs"))
     _figure(page, "within_one", if_ordered(f"SUMPRODUCT(observed_counts*({_STEPS}^2<=1))/n_pairs"))
-    _figure(
-        page,
-        "penalty_total",
-        F("SUMPRODUCT(disagreement_weights,observed_counts)"),
-        "A pair's penalty is its weight.",
-    )
+    _figure(page, "penalty_total", F("SUM(cell_penalties)"), "A pair's penalty is its weight.")
     spread = "SQRT(SUMPRODUCT(observed_counts*(disagreement_weights-d_observed)^2)/(n_pairs-1))"
     _figure(page, "penalty_sd", if_defined(spread))
     page.row += 1
-    at_distance = f"observed_counts*({_STEPS}^2={{distance_steps}}^2)"
+    at_distance = "SUMIFS({},steps_apart,{{distance_steps}})"
     page.table(
         shape.capacity,
         Vector("Steps apart", "distance_steps", list(range(shape.capacity))),
-        Vector("Pairs", "distance_pairs", if_ordered(f"SUMPRODUCT({at_distance})"), COUNT),
+        Vector("Pairs", "distance_pairs", if_ordered(at_distance.format("observed_counts")), COUNT),
         Vector("Share of the pairs", "distance_shares", if_ordered("{distance_pairs}/n_pairs"), "0.0%"),
         Vector(
             "Share of the penalty",
             "distance_penalties",
-            if_ordered(f"SUMPRODUCT(disagreement_weights*{at_distance})/penalty_total"),
+            if_ordered(at_distance.format("cell_penalties") + "/penalty_total"),
             "0.0%",
         ),
     )
@@ -223,7 +218,7 @@ def _workings(page: Page, shape: Shape) -> None:
             Vector(
                 f"Mean {name} weight",
                 f"{name}_{side}_means",
-                F(f"SUMPRODUCT({form.format(f'{{score_distances.{side}}}')}*{others}_shares)"),
+                F(f"SUMPRODUCT({form.format(f'{{score_distances.{side}}}')},{others}_shares)"),
                 FOUR,
             )
             for name, form in _WEIGHTINGS.items()
@@ -259,6 +254,10 @@ def _workings(page: Page, shape: Shape) -> None:
             variance = if_defined(f"IF(SUM({de})>0,SUMPRODUCT({terms})/(n_pairs*{de}^2),no_value)")
             page.line(f"{name.capitalize()}: {label}", f"{name}_{kind}", variance, "0.0000E+00")
 
+    page.heading("Steps apart", "The gap between the two ratings, in categories.")
+    page.matrix("steps_apart", F("ABS({column_codes}-{category_codes})"), "0")
+    page.heading("Penalties", "Count x disagreement weight.")
+    page.matrix("cell_penalties", F("{observed_counts}*{disagreement_weights}"), THREE)
     page.heading("Bowker's terms", "(Count - mirrored count)^2 / their sum, above the diagonal.")
     count, mirrored = "{observed_counts}", "INDEX(observed_counts,{column_codes},{category_codes})"
     term = (
