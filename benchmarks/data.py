@@ -3,6 +3,7 @@
 import numpy as np
 
 SCALES = (2, 5, 21, 101)
+MILLION = 1_000_000
 
 
 def ratings(rows, size, seed=0):

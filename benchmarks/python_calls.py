@@ -4,14 +4,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from data import SCALES, ratings
+from data import MILLION, SCALES, ratings
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
 
 import xlkappa
-
-MILLION = 1_000_000
 
 
 def ours(a, b, **options):
@@ -82,12 +80,12 @@ def comparisons():
         yield _same_answer(
             f"1,000,000 pairs of words, {size} categories", call, [partial(crosstab, a, b, labels)], 2
         )
-    for size in SCALES:
+    for size, weights in [*((size, "quadratic") for size in SCALES), (21, "linear"), (101, "linear")]:
         a, b = ratings(649, size)
         yield (
-            f"Bootstrap, 2,000 resamples, {size} categories",
-            partial(_bootstrap, a, b),
-            partial(_scipy, a, b, size),
+            f"Bootstrap, 2,000 resamples, {weights} weights, {size} categories",
+            partial(_bootstrap, a, b, weights=weights),
+            partial(_scipy, a, b, size, weights),
             500,
         )
 
@@ -96,18 +94,18 @@ def _banded(a, b, cuts):
     return scikit_learn(np.searchsorted(cuts, a), np.searchsorted(cuts, b))
 
 
-def _bootstrap(a, b, clusters=None):
-    return xlkappa.bootstrap(xlkappa.weighted_kappa(a, b, clusters=clusters), resamples=2000)
+def _bootstrap(a, b, **options):
+    return xlkappa.bootstrap(xlkappa.weighted_kappa(a, b, **options), resamples=2000)
 
 
-def _scipy(a, b, size):
+def _scipy(a, b, size, weights):
     """BCa, scipy's default, which ours computes too."""
-    statistic = partial(scikit_learn, labels=np.arange(1, size + 1))
+    statistic = partial(cohen_kappa_score, labels=np.arange(1, size + 1), weights=weights)
     return stats.bootstrap((a, b), statistic, paired=True, vectorized=False, n_resamples=2000, rng=0)
 
 
 def growth():
     def clustered(rows):
-        return partial(_bootstrap, *ratings(rows, 5), np.arange(rows) // 10)
+        return partial(_bootstrap, *ratings(rows, 5), clusters=np.arange(rows) // 10)
 
     yield "Cluster bootstrap, 10,000 rows in 1,000 clusters", clustered(10_000), clustered(100_000)
