@@ -98,23 +98,24 @@ def _draw(frequencies: Integers, resamples: int, random: np.random.Generator) ->
     block = max(1, _BLOCK // (kinds if as_multinomial else total))
     if not as_multinomial:
         kind_of_unit = np.repeat(np.arange(kinds), frequencies)
+        offsets = np.repeat(np.arange(block) * kinds, total)  # so that one count serves the whole block
     for start in range(0, resamples, block):
         rows = min(block, resamples - start)
         if as_multinomial:
             yield random.multinomial(total, frequencies / total, rows).astype(float)
             continue
-        units = random.integers(total, size=(rows, total), dtype=np.uint16 if total <= _FEW else np.intp)
+        units = random.integers(total, size=rows * total, dtype=np.uint16 if total <= _FEW else np.intp)
         drawn = kind_of_unit.take(units) if kinds < total else units.astype(np.intp, copy=False)
-        drawn += np.arange(rows)[:, None] * kinds
-        yield np.bincount(drawn.ravel(), minlength=rows * kinds).reshape(rows, kinds).astype(float)
+        drawn += offsets[: len(drawn)]
+        yield np.bincount(drawn, minlength=rows * kinds).reshape(rows, kinds).astype(float)
 
 
 def _kappas(totals: Floats) -> Floats:
     """From rows that hold the two margins times their weight factors, the penalty and the number of pairs."""
     half = totals.shape[1] // 2 - 1
-    terms = totals[:, :half] * totals[:, half:-2]
-    chance = terms.sum(axis=1)
-    is_defined = chance > NOISE * np.abs(terms).sum(axis=1)
+    rows, columns = totals[:, :half], totals[:, half:-2]
+    chance = np.vecdot(rows, columns)
+    is_defined = chance > NOISE * np.vecdot(np.abs(rows), np.abs(columns))
     return 1 - totals[:, -2] * totals[:, -1] / np.where(is_defined, chance, np.nan)
 
 
