@@ -166,6 +166,15 @@ def test_long_measurements_are_banded_and_their_strays_found():
             xlkappa.weighted_kappa(a, b, cuts=[8, 12])
 
 
+@pytest.mark.parametrize("rows", [3_000, 200_000])
+def test_a_refusal_of_many_strays_stays_short(rows):
+    random = np.random.default_rng(0)
+    a = np.append(random.uniform(-50, -10, rows // 2), random.uniform(0, 50, rows // 2))
+    with pytest.raises(xlkappa.InputError, match="lie apart") as refusal:
+        xlkappa.weighted_kappa(a, a[::-1], cuts=[10, 20])
+    assert len(str(refusal.value)) < 1000
+
+
 @given(st.integers(-30, 30), st.sampled_from([-3e-13, -2e-16, 0, 2e-16, 3e-13]))
 def test_numbers_beside_a_power_of_ten_match_it(exponent, error):
     power = float(f"1e{exponent}")

@@ -25,7 +25,7 @@ from xlkappa.core.values import (
     significant,
 )
 
-_ENDS = 10
+_ENDS, _MANY = 10, 100
 _SAMPLED = 97  # one number in so many
 _FEW_EDGES = 32
 
@@ -82,11 +82,13 @@ class Seen:
     def distinct_numbers(self, only_ends: bool = False) -> list[float]:
         """Ascending. Of very many, `only_ends` keeps those that can be strays: the outermost, and those around 0."""
         numbers = self.numbers[self.is_number]
-        if only_ends and len(sample := _distinct(numbers[::_SAMPLED])) > 10 * _ENDS:
-            zero = min(max(int(np.searchsorted(sample, 0)), _ENDS), len(sample) - _ENDS)
-            around_zero = (numbers >= sample[zero - 1]) & (numbers <= sample[zero])
-            numbers = numbers[(numbers <= sample[_ENDS]) | (numbers >= sample[-_ENDS]) | around_zero]
-        return _distinct(numbers).tolist()
+        if only_ends and len(sample := np.unique(numbers[::_SAMPLED])) > _MANY:  # spares sorting them all
+            low, below, above, high = _ends_and_zero(sample)[_ENDS - 1 : _ENDS + 3]
+            numbers = numbers[
+                (numbers <= low) | (numbers >= high) | ((numbers >= below) & (numbers <= above))
+            ]
+        numbers = np.unique(numbers)
+        return (_ends_and_zero(numbers) if only_ends and len(numbers) > _MANY else numbers).tolist()
 
     def distinct_words(self) -> list[str]:
         """Each in its first spelling."""
@@ -137,12 +139,10 @@ class Seen:
         return codes
 
 
-def _distinct(numbers: Floats) -> Floats:
-    """As np.unique, at half its cost on short arrays."""
-    numbers = np.sort(numbers)
-    is_new = np.ones(len(numbers), bool)
-    np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
-    return numbers[is_new]
+def _ends_and_zero(ascending: Floats) -> Floats:
+    """The lowest few, the two on either side of 0, and the highest few."""
+    zero = min(max(int(np.searchsorted(ascending, 0)), _ENDS + 1), len(ascending) - _ENDS - 1)
+    return ascending[np.r_[:_ENDS, zero - 1 : zero + 1, -_ENDS:0]]
 
 
 def _edges_below(ascending: Sequence[Value], numbers: Floats) -> Integers:
