@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -288,6 +289,17 @@ def outcome(text, **options):
     except InputError as refusal:
         return str(refusal)
     return ledger.counts.tolist(), ledger.left_out
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["1", "2", "3", "", " ", "NA", " 2"]), max_size=4), max_size=8),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_quick_way_and_row_by_row_give_one_outcome(rows, ending):
+    text = ending.join(["x,ann,bob", "1,1,2", "2,3,3", *map(",".join, rows)])
+    with patch("xlkappa.readers.text.pick_columns", return_value=None):
+        row_by_row = outcome(text, raters=("ann", "bob"))
+    assert outcome(text, raters=("ann", "bob")) == row_by_row
 
 
 @given(
