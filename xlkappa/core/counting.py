@@ -44,7 +44,7 @@ def analyse(ratings: Ratings, declared: Declaration, weights: Any, *, keep_rows:
 
     size = len(scale)
     table = np.bincount(codes[left] * (size + 1) + codes[right], frequency, (size + 1) ** 2)
-    table = table.astype(np.int64, copy=False).reshape(size + 1, -1)  # the missing come last
+    table = table.astype(np.int64).reshape(size + 1, size + 1)  # the last row and column hold the missing
     rows = None
     if keep_rows or ratings.clusters is not None or ratings.ids is not None:
         codes[codes == size] = -1

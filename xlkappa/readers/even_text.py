@@ -51,6 +51,7 @@ def pick_columns(
     def rows(places: list[int]) -> Iterator[tuple[int, Row]]:
         return zip(places, parse(text[edges[at] : edges[at + 1]].decode().rstrip("\r\n") for at in places))
 
+    # Only a row that is empty in the first columns can be empty throughout, so only those are parsed.
     unrated = np.logical_and.reduce([_is_empty(column) for column in columns[:2]])
     empty = [at for at, row in rows(np.flatnonzero(unrated).tolist()) if all(map(is_blank, row))]
     last = np.delete(np.arange(len(unrated)), empty)[-TAIL_ROWS:]
@@ -83,6 +84,7 @@ def _cells(data: Bytes, starts: Integers, ends: Integers) -> list[bytes] | None:
 
 
 def _parsed(raw: Column, separator: str, parse: Parse) -> Column:
+    """The distinct cells go through the parser as one line, whose last cell keeps an empty one from vanishing."""
     line = separator.encode().join([*raw.values, b"."]).decode()
     values = next(parse([line]))[:-1]
     if len(set(values)) == len(values):

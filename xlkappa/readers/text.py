@@ -39,7 +39,7 @@ def read_text(data: bytes, name: str, encoding: str | None) -> Grid:
     if (text.count("\n") or text.count("\r")) > MAX_ROWS + 1:
         raise InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. {TOO_BIG}")
     separator = _separator(text[:_SAMPLE])
-    if '"' in text and '" ' in text:  # one character is found ten times as fast
+    if '"' in text and '" ' in text:  # one character is found much faster
         text = re.sub(rf'" +(?=[{separator.strip(" ")}\r\n]|\Z)', '"', text)
     encoded = text.encode()  # a quarter of the memory that StringIO takes
 
